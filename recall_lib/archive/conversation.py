@@ -1,0 +1,105 @@
+"""A session's events, in order."""
+
+import sqlite3
+from collections.abc import Collection
+from typing import NamedTuple
+
+from recall_lib.archive.sessions import Session, Transcript
+from recall_lib.transcripts import events
+from recall_lib.transcripts.events import Event
+
+
+class Placed(NamedTuple):
+    """An event, and the file whose line it gives."""
+
+    transcript: Transcript
+    event: Event
+
+
+def branches(
+    db: sqlite3.Connection, session: Session, kinds: Collection[str] | None = None, *, arguments: bool = True
+) -> list[list[Placed]]:
+    """The session once for each of its files. Within a branch, earlier in the list is earlier in the conversation.
+
+    Events that forks share appear in each branch, with the same `key`. Subagents' events are among them where the
+    main file recorded those. `kinds` narrows the events; `arguments=False` leaves out the calls' `data`.
+    """
+    if len(session.threads) == 1:
+        return [read_transcript(db, session.threads[0], kinds, arguments=arguments)]
+    threads = [read_transcript(db, thread, None, arguments=arguments) for thread in session.threads]
+    return [
+        [placed for placed in _with_past(thread, threads) if kinds is None or placed.event.kind in kinds]
+        for thread in threads
+    ]
+
+
+def conversation(
+    db: sqlite3.Connection, session: Session, kinds: Collection[str] | None = None, *, subagents: bool = False
+) -> list[Placed]:
+    """Each of the session's events once: branch by branch as they ended, then the subagents' if they are wanted."""
+    ordered = sorted(zip(session.threads, branches(db, session, kinds), strict=True), key=lambda b: b[0].ended_at or 0)
+    parts = [branch for _, branch in ordered]
+    helpers = [read_transcript(db, helper, kinds) for helper in session.subagents] if subagents else []
+    # A subagent's own file is complete, so it wins over what the main file mirrored of it.
+    own_file = {placed.event.key for helper in helpers for placed in helper}
+    unique: dict[int, Placed] = {}
+    for placed in (placed for part in parts for placed in part):
+        if not placed.event.agent or (subagents and placed.event.key not in own_file):
+            unique.setdefault(placed.event.key, placed)
+    for placed in (placed for helper in helpers for placed in helper):
+        unique.setdefault(placed.event.key, placed)
+    return list(unique.values())
+
+
+def read_transcript(
+    db: sqlite3.Connection, transcript: Transcript, kinds: Collection[str] | None = None, *, arguments: bool = True
+) -> list[Placed]:
+    columns = ", ".join(Event._fields if arguments else ("''" if name == "data" else name for name in Event._fields))
+    wanted = [] if kinds is None else [*kinds, *((events.DRAFT, events.WITHDRAWAL) if events.PROMPT in kinds else ())]
+    where = "" if kinds is None else f"AND kind IN ({', '.join('?' * len(wanted))})"
+    rows = db.execute(
+        f"SELECT {columns} FROM events WHERE transcript = ? {where} ORDER BY position", (transcript.id, *wanted)
+    )
+    return [Placed(transcript, event) for event in _settle_drafts(list(map(Event._make, rows)))]
+
+
+def _settle_drafts(found: list[Event]) -> list[Event]:
+    """Older versions record a prompt typed mid-turn only as it is queued; newer ones record it again on delivery."""
+    waiting: dict[int, Event] = {}
+    dropped = set()
+    for at, event in enumerate(found):
+        if event.kind == events.DRAFT:
+            waiting[at] = event
+        elif event.kind == events.WITHDRAWAL or (waiting and event.kind == events.PROMPT and not event.agent):
+            if event.kind == events.WITHDRAWAL:
+                dropped.add(at)
+            settled = [place for place, draft in waiting.items() if draft.text in event.text]
+            if event.kind == events.WITHDRAWAL and not event.text:
+                settled = list(waiting)[-1:]
+            dropped.update(settled)
+            for place in settled:
+                del waiting[place]
+    if not waiting and not dropped:
+        return found
+    return [
+        event._replace(kind=events.PROMPT) if at in waiting else event
+        for at, event in enumerate(found)
+        if at not in dropped
+    ]
+
+
+def _with_past(thread: list[Placed], threads: list[list[Placed]]) -> list[Placed]:
+    """A resume may copy only the end of a conversation; what came before that is its past all the same."""
+    for _ in threads:
+        first = next((placed.event.record for placed in thread if placed.event.record is not None), None)
+        have = {placed.event.key for placed in thread}
+        past: list[Placed] = []
+        for other in threads:
+            at = next((at for at, placed in enumerate(other) if placed.event.record == first), 0) if first else 0
+            earlier = [placed for placed in other[:at] if placed.event.key not in have]
+            if len(earlier) > len(past) and any(placed.event.record for placed in earlier):
+                past = earlier
+        if not past:
+            break
+        thread = past + thread
+    return thread

@@ -1,0 +1,83 @@
+"""The archive's tables. Step n takes an archive from version n to n + 1; a released step is never edited."""
+
+APPLICATION_ID = 0x52434C4C
+
+MIGRATIONS: list[list[str]] = [
+    [
+        # One thread of a conversation as one file recorded it. Forks and copies each get their own, and are
+        # merged when they are read, so the result depends neither on the order of syncing nor on other sources.
+        """CREATE TABLE transcripts (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            session TEXT NOT NULL,
+            agent TEXT NOT NULL,
+            started_at INTEGER,
+            ended_at INTEGER,
+            cwd TEXT NOT NULL DEFAULT '',
+            branch TEXT NOT NULL DEFAULT '',
+            facts TEXT NOT NULL DEFAULT '{}',
+            skipped INTEGER NOT NULL DEFAULT 0,
+            bookmark TEXT NOT NULL DEFAULT '',
+            length INTEGER NOT NULL DEFAULT 0,
+            revision INTEGER NOT NULL DEFAULT 0
+        )""",
+        "CREATE INDEX transcripts_by_session ON transcripts (session)",
+        # Every place where a transcript has been. `own` marks those found as this project's in Claude Code's folder.
+        """CREATE TABLE files (
+            path TEXT PRIMARY KEY,
+            transcript INTEGER NOT NULL REFERENCES transcripts ON DELETE CASCADE,
+            own INTEGER NOT NULL,
+            size INTEGER NOT NULL,
+            modified_ns INTEGER NOT NULL
+        ) WITHOUT ROWID""",
+        "CREATE INDEX files_by_transcript ON files (transcript)",
+        # The columns from `key` on are those of `transcripts.events.Event`.
+        """CREATE TABLE events (
+            id INTEGER PRIMARY KEY,
+            transcript INTEGER NOT NULL,
+            position INTEGER NOT NULL,
+            key INTEGER NOT NULL,
+            record INTEGER,
+            kind TEXT NOT NULL,
+            line INTEGER NOT NULL,
+            at INTEGER,
+            agent TEXT NOT NULL,
+            cwd TEXT NOT NULL,
+            name TEXT NOT NULL,
+            ref TEXT NOT NULL,
+            reply INTEGER,
+            size INTEGER NOT NULL,
+            tokens INTEGER,
+            text TEXT NOT NULL,
+            data TEXT NOT NULL,
+            access TEXT NOT NULL
+        )""",
+        "CREATE UNIQUE INDEX events_by_transcript ON events (transcript, key)",
+        "CREATE INDEX events_by_record ON events (record, transcript) WHERE record IS NOT NULL",
+        # Pairs of transcripts that share a record.
+        """CREATE TABLE forks (
+            one INTEGER NOT NULL REFERENCES transcripts ON DELETE CASCADE,
+            other INTEGER NOT NULL REFERENCES transcripts ON DELETE CASCADE,
+            PRIMARY KEY (one, other)
+        ) WITHOUT ROWID""",
+        # Checkouts of the project, those since removed or moved included.
+        "CREATE TABLE checkouts (path TEXT PRIMARY KEY) WITHOUT ROWID",
+        """CREATE TABLE index_versions (
+            id INTEGER PRIMARY KEY,
+            path TEXT NOT NULL,
+            since INTEGER NOT NULL,
+            seen_at INTEGER NOT NULL,
+            text TEXT NOT NULL
+        )""",
+        "CREATE INDEX index_versions_by_path ON index_versions (path)",
+        """CREATE TABLE snapshots (
+            scope TEXT NOT NULL,
+            week TEXT NOT NULL,
+            taken_at INTEGER NOT NULL,
+            body TEXT NOT NULL,
+            PRIMARY KEY (scope, week)
+        )""",
+        # What sync must not bring back: kind is session, file, before or record.
+        "CREATE TABLE forgotten (kind TEXT NOT NULL, value NOT NULL, PRIMARY KEY (kind, value)) WITHOUT ROWID",
+        "CREATE TABLE meta (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID",
+    ],
+]

@@ -1,0 +1,97 @@
+"""Brings the archive up to date with the transcript files."""
+
+import sqlite3
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from recall_lib.archive import ownership
+from recall_lib.archive.database import get_meta, set_meta, transaction
+from recall_lib.errors import Notice
+from recall_lib.settings import Settings
+from recall_lib.transcripts import finder
+from recall_lib.transcripts.finder import TranscriptFile
+
+Progress = Callable[[int, int], None]
+"""Called with the bytes done and the bytes to do."""
+
+
+class SyncResult:
+    def __init__(self) -> None:
+        self.files = 0
+        self.changed = 0
+        self.bytes_read = 0
+        self.new_events = 0
+        self.notices: list[Notice] = []
+
+
+def sync(
+    db: sqlite3.Connection,
+    settings: Settings,
+    *,
+    reread: bool = False,
+    progress: Progress | None = None,
+    meanwhile: Callable[[], object] | None = None,
+) -> SyncResult:
+    """Archive what is new in the settings' sources.
+
+    `reread` reads every file from the top again. `meanwhile` is called once if worker processes are busy parsing,
+    for work that the caller would otherwise do afterwards.
+    """
+    result = SyncResult()
+    checkouts = ownership.remember_checkouts(db, settings.project)
+    if get_meta(db, "project") != str(settings.project.main):
+        set_meta(db, "project", str(settings.project.main))
+    files: Iterable[str]
+    if settings.transcripts:
+        files = (file for source in settings.transcripts for file in _source_files(source, result.notices))
+    else:
+        files = ownership.own_files(settings, checkouts, result.notices)
+    own = not settings.transcripts
+    return sync_files(db, files, own=own, reread=reread, progress=progress, meanwhile=meanwhile, result=result)
+
+
+def sync_files(
+    db: sqlite3.Connection,
+    files: Iterable[str],
+    *,
+    own: bool,
+    reread: bool = False,
+    progress: Progress | None = None,
+    meanwhile: Callable[[], object] | None = None,
+    result: SyncResult | None = None,
+) -> SyncResult:
+    """Archive what is new in these files. `own` marks them as the project's own sessions."""
+    result = result or SyncResult()
+    stored = {row[0]: row[1:] for row in db.execute("SELECT path, size, modified_ns, own FROM files")}
+    forgotten = {path for (path,) in db.execute("SELECT value FROM forgotten WHERE kind = 'file'")}
+    changed: list[TranscriptFile] = []
+    claimed = []
+    for path in dict.fromkeys(files):
+        if path in forgotten or not (file := finder.describe(path)):
+            continue
+        if not path.isascii() and path.encode("utf-8", "replace").decode() != path:
+            result.notices.append(Notice("unreadable_file", f"{path!a} has a name that is not UTF-8. Rename it."))
+            continue
+        result.files += 1
+        known = stored.get(path)
+        if reread or not known or known[:2] != file[1:]:
+            changed.append(file)
+        if known and own and not known[2]:
+            claimed.append((path,))
+    if claimed:
+        with transaction(db):
+            db.executemany("UPDATE files SET own = 1 WHERE path = ?", claimed)
+    if changed:
+        from recall_lib.archive.ingest import ingest
+
+        result.changed = len(changed)
+        ingest(db, changed, result, own=own, reread=reread, progress=progress, meanwhile=meanwhile)
+    return result
+
+
+def _source_files(source: Path, notices: list[Notice]) -> Iterable[str]:
+    if not source.exists():
+        notices.append(Notice("missing_source", f"{source} does not exist; only what is archived from it counts."))
+    yield from finder.files_under(str(source), notices)
+    if source.is_file():
+        yield from finder.files_under(str(source.with_suffix("") / "subagents"), notices)

@@ -1,0 +1,171 @@
+"""Stores a slice of a transcript. Storing the same slice again changes nothing."""
+
+import json
+import sqlite3
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from recall_lib.archive.database import get_meta, set_meta
+from recall_lib.transcripts import finder
+from recall_lib.transcripts.events import Event
+from recall_lib.transcripts.finder import TranscriptFile
+
+if TYPE_CHECKING:
+    from recall_lib.transcripts.slices import Slice
+
+_KEPT_SKIPS = 20
+_COLUMNS = ", ".join(Event._fields)
+_INSERT = f"INSERT INTO events (transcript, position, {_COLUMNS}) VALUES ({', '.join('?' * (len(Event._fields) + 2))})"
+_ON_CONFLICT = " ON CONFLICT (transcript, key) DO "
+_REFRESH = ", ".join(f"{name} = excluded.{name}" for name in Event._fields[1:])
+
+
+def store_slice(
+    db: sqlite3.Connection, file: TranscriptFile, before: str, piece: "Slice", *, own: bool, refresh: bool
+) -> int | None:
+    """Call inside a transaction. Returns the number of new events, or None if the slice is not wanted (any more).
+
+    `before` is the bookmark that the archive had when the slice was read. `refresh` lets this reading replace
+    the events that are stored already.
+    """
+    session = finder.session_of(file.path) or piece.facts["parent"] or ""
+    if _is_forgotten(db, file.path, session, piece):
+        db.execute("INSERT OR IGNORE INTO forgotten VALUES ('file', ?)", (file.path,))
+        return None
+    transcript = _transcript_for(db, file.path, session, piece)
+    bookmark, length, facts = db.execute(
+        "SELECT bookmark, length, facts FROM transcripts WHERE id = ?", (transcript,)
+    ).fetchone()
+    if bookmark != before and not piece.restarted:
+        return None  # another process got there first
+    events = _without_forgotten(db, piece.events)
+    newest = db.execute("SELECT coalesce(max(id), 0) FROM events").fetchone()[0]
+    rows = [(transcript, length + at, *event) for at, event in enumerate(_first_of_each(events))]
+    rereading = bool(length) and (piece.restarted or json.loads(facts).get("rereading", False))
+    action = "NOTHING" if not rereading else f"UPDATE SET {_REFRESH if refresh else 'line = excluded.line'}"
+    db.executemany(_INSERT + _ON_CONFLICT + action, rows)
+    if rereading:
+        _weave(db, transcript, [row[2] for row in rows], newest)
+    added: int = db.execute("SELECT count(*) FROM events WHERE id > ?", (newest,)).fetchone()[0]
+    _link_forks(db, transcript, newest)
+    _update_transcript(db, transcript, session, piece, json.loads(facts), len(rows), rereading)
+    size = -1 if piece.more else file.size  # until the last slice is in, the file must look changed
+    db.execute(
+        "INSERT INTO files VALUES (?, ?, ?, ?, ?) ON CONFLICT (path) "
+        "DO UPDATE SET own = max(own, excluded.own), size = excluded.size, modified_ns = excluded.modified_ns",
+        (file.path, transcript, own, size, file.modified_ns),
+    )
+    return added
+
+
+def next_revision(db: sqlite3.Connection) -> int:
+    """A number that grows with every change to the archive's sessions."""
+    revision = int(get_meta(db, "revision", 0)) + 1
+    set_meta(db, "revision", revision)
+    return revision
+
+
+def _is_forgotten(db: sqlite3.Connection, path: str, session: str, piece: "Slice") -> bool:
+    query = (
+        "SELECT 1 FROM forgotten WHERE (kind = 'session' AND value = ?) OR (kind = 'file' AND value = ?) "
+        "OR (kind = 'before' AND value > ?)"
+    )
+    # A subagent goes with its session, whenever it started itself.
+    started_at = None if finder.agent_of(Path(path).name) else piece.facts["started_at"]
+    return db.execute(query, (session, path, started_at)).fetchone() is not None
+
+
+def _without_forgotten(db: sqlite3.Connection, events: list[Event]) -> list[Event]:
+    """A later fork of a forgotten session must not bring its records back."""
+    if not db.execute("SELECT 1 FROM forgotten WHERE kind = 'record'").fetchone():
+        return events
+    query = "SELECT 1 FROM forgotten WHERE kind = 'record' AND value = ?"
+    return [event for event in events if not db.execute(query, (event.record or event.key,)).fetchone()]
+
+
+def _first_of_each(events: list[Event]) -> list[Event]:
+    unique: dict[int, Event] = {}
+    for event in events:
+        unique.setdefault(event.key, event)
+    return list(unique.values())
+
+
+def _transcript_for(db: sqlite3.Connection, path: str, session: str, piece: "Slice") -> int:
+    if known := db.execute("SELECT transcript FROM files WHERE path = ?", (path,)).fetchone():
+        return int(known[0])
+    agent = finder.agent_of(Path(path).name)
+    namesakes = "SELECT id FROM transcripts WHERE session = ? AND agent = ? AND started_at IS ? AND cwd = ?"
+    identity = (session, agent, piece.facts["started_at"], piece.facts["first_cwd"] or "")
+    for (candidate,) in db.execute(namesakes, identity).fetchall():
+        places = db.execute("SELECT path FROM files WHERE transcript = ?", (candidate,)).fetchall()
+        if not any(Path(place).exists() for (place,) in places):
+            return int(candidate)  # the file has moved
+    return db.execute("INSERT INTO transcripts (session, agent) VALUES (?, ?)", (session, agent)).lastrowid or 0
+
+
+def _weave(db: sqlite3.Connection, transcript: int, keys: list[int], newest: int) -> None:
+    """Order a re-read transcript: a new event goes before the next one that we had, and what the file lost stays."""
+    stored = db.execute("SELECT key, id FROM events WHERE transcript = ? ORDER BY position", (transcript,)).fetchall()
+    ids = dict(stored)
+    ahead_of: dict[int, list[int]] = {}
+    waiting: list[int] = []
+    for key in keys:
+        if ids[key] > newest:
+            waiting.append(ids[key])
+        elif waiting:
+            ahead_of[ids[key]], waiting = waiting, []
+    if ahead_of:
+        order = [event for _, old in stored if old <= newest for event in (*ahead_of.get(old, ()), old)] + waiting
+        db.executemany("UPDATE events SET position = ? WHERE id = ?", enumerate(order))
+
+
+def _link_forks(db: sqlite3.Connection, transcript: int, newest: int) -> None:
+    db.execute(
+        "INSERT OR IGNORE INTO forks SELECT DISTINCT other.transcript, ?1 FROM events AS new "
+        "CROSS JOIN events AS other ON other.record = new.record "
+        "WHERE new.id > ?2 AND new.agent = '' AND new.record IS NOT NULL AND other.transcript != ?1",
+        (transcript, newest),
+    )
+
+
+def _update_transcript(
+    db: sqlite3.Connection,
+    transcript: int,
+    session: str,
+    piece: "Slice",
+    facts: dict[str, Any],
+    events: int,
+    rereading: bool,
+) -> None:
+    new = piece.facts
+    for name in ("versions", "models", "branches"):
+        facts[name] = sorted({*facts.get(name, ()), *new[name]})
+    carried = {} if piece.restarted else facts
+    facts["skipped"] = (carried.get("skipped", []) + piece.skipped)[:_KEPT_SKIPS]
+    facts["unknown"] = dict(Counter(carried.get("unknown", {})) + piece.unknown)
+    facts["rereading"] = rereading and piece.more
+    db.execute(
+        """UPDATE transcripts SET
+            cwd = CASE WHEN :cwd != '' AND (cwd = '' OR :started_at < started_at) THEN :cwd ELSE cwd END,
+            started_at = coalesce(min(started_at, :started_at), started_at, :started_at),
+            ended_at = coalesce(max(ended_at, :ended_at), ended_at, :ended_at),
+            session = CASE session WHEN '' THEN :session ELSE session END,
+            branch = coalesce(:branch, branch), facts = :facts, bookmark = :bookmark, length = length + :events,
+            skipped = CASE WHEN :restarted THEN 0 ELSE skipped END + :skipped, revision = :revision
+        WHERE id = :id""",
+        {
+            "id": transcript,
+            "session": session,
+            "cwd": new["first_cwd"] or "",
+            "started_at": new["started_at"],
+            "ended_at": new["ended_at"],
+            "branch": new["branch"],
+            "facts": json.dumps(facts),
+            "bookmark": piece.bookmark,
+            "events": events,
+            "restarted": piece.restarted,
+            "skipped": len(piece.skipped),
+            "revision": next_revision(db),
+        },
+    )

@@ -1,0 +1,20 @@
+"""Bounds on input and on what the archive keeps. `docs/data.md` lists them for users."""
+
+MIB = 1024 * 1024
+
+# Past these, a line or file is refused by name. The longest real line seen is 2 MB.
+LINE_BYTES = 64 * MIB
+NESTING_LEVELS = 100
+INDEX_BYTES = 2 * MIB
+INDEX_ENTRIES = 20_000
+
+# Past these, a value is cut.
+ARGUMENT_CHARS = 1_000
+COMMAND_CHARS = 4_000
+CONTEXT_CHARS = 200_000
+LISTED_PATHS = 5_000
+PARSED_COMMAND_CHARS = 1_000_000
+
+# Claude Code loads this much of MEMORY.md.
+MEMORY_LINES = 200
+MEMORY_BYTES = 25_000

@@ -1,0 +1,101 @@
+"""Attachment records: what hooks and the harness put into the context."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from recall_lib.transcripts import events, prompts
+from recall_lib.transcripts.records import string, text_of
+
+
+class Attached(NamedTuple):
+    kind: str
+    name: str
+    text: str
+    ref: str = ""
+    data: dict[str, Any] | None = None
+    keep_text: bool = True
+    """False where the text is a copy of a file or listing, and its size is all that we need."""
+
+
+_HOOK_STATUS = {
+    "hook_success": "success",
+    "hook_additional_context": "context",
+    "hook_cancelled": "cancelled",
+    "hook_non_blocking_error": "error",
+    "hook_blocking_error": "error",
+}
+_LISTINGS = {
+    "skill_listing": "content",
+    "agent_listing_delta": "addedLines",
+    "deferred_tools_delta": "addedLines",
+    "mcp_instructions_delta": "addedBlocks",
+}
+_UNUSED = {
+    *("task_reminder", "todo_reminder", "edited_text_file", "command_permissions", "hook_system_message"),
+    *("diagnostics", "auto_mode", "auto_mode_exit", "date_change", "plan_mode", "plan_mode_exit", "directory"),
+    *("plan_mode_reentry", "compact_file_reference", "ultra_effort_enter", "goal_status"),
+}
+KNOWN = {*_HOOK_STATUS, *_LISTINGS, *_UNUSED}
+KNOWN |= {"queued_command", "nested_memory", "file", "instructions", "relevant_memories"}
+
+
+def read_attachment(fields: dict[str, Any]) -> Iterator[Attached]:
+    kind = string(fields, "type")
+    if kind in _HOOK_STATUS:
+        yield _hook(fields, _HOOK_STATUS[kind])
+    elif kind == "queued_command":
+        origin = string(_object(fields.get("origin")), "kind") or "human"
+        typed = prompts.classify(text_of(fields.get("prompt")))
+        if typed and typed.kind == events.PROMPT and fields.get("commandMode", "prompt") == "prompt":
+            if origin == "human" and not fields.get("isMeta"):
+                yield Attached(events.PROMPT, typed.name or "queued", typed.text)
+    elif kind == "nested_memory":
+        content = fields.get("content")
+        text = string(content, "content") if isinstance(content, dict) else text_of(content)
+        yield Attached(events.CONTEXT, "rule", text, string(fields, "path"), keep_text=False)
+    elif kind == "file":
+        text = string(_object(_object(fields.get("content")).get("file")), "content")
+        yield Attached(events.CONTEXT, "file", text, string(fields, "filename"), keep_text=False)
+    elif kind == "instructions":
+        for file in _objects(fields.get("files")):
+            data = {"scope": string(file, "type"), "changed": bool(fields.get("changed") or file.get("changed"))}
+            yield Attached(events.CONTEXT, "instructions", string(file, "content"), string(file, "path"), data)
+    elif kind == "relevant_memories":
+        for file in _objects(fields.get("memories")):
+            yield Attached(events.CONTEXT, "memory", string(file, "content"), string(file, "path"))
+    elif kind in _LISTINGS:
+        names = fields.get("names") or fields.get("addedNames") or fields.get("addedTypes")
+        count = len(names) if isinstance(names, list) else fields.get("skillCount")
+        data = {"count": count, "initial": fields.get("isInitial")}
+        yield Attached(events.CONTEXT, kind.removesuffix("_delta"), text_of(fields.get(_LISTINGS[kind])), "", data, False)
+
+
+def _hook(fields: dict[str, Any], status: str) -> Attached:
+    data = {"event": string(fields, "hookEvent"), "status": status}
+    details: dict[str, Any] = {"command": string(fields, "command"), "duration_ms": fields.get("durationMs")}
+    text = text_of(fields.get("content")) if status in ("success", "context") else ""
+    if status == "success" and (requested := _requested_context(string(fields, "stdout"))):
+        # The same text usually follows in a record of its own, with status "context".
+        text, details["from_json"] = requested, True
+    data |= {name: value for name, value in details.items() if value not in (None, "")}
+    return Attached(events.HOOK, string(fields, "hookName"), text, string(fields, "toolUseID"), data)
+
+
+def _requested_context(stdout: str) -> str:
+    if "additionalContext" not in stdout:
+        return ""
+    try:
+        output = json.loads(stdout)
+    except (ValueError, RecursionError):
+        return ""
+    text = string(_object(_object(output).get("hookSpecificOutput")), "additionalContext")
+    return text.encode("utf-8", "replace").decode()
+
+
+def _object(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _objects(value: Any) -> list[dict[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
