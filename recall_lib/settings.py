@@ -7,6 +7,7 @@ import hashlib
 import math
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +20,8 @@ from recall_lib.project import Project, find_project
 CONFIG_FILE = "recall.toml"
 
 
-class Settings(NamedTuple):
+@dataclass(frozen=True)
+class Settings:
     project: Project
     home: Path
     """Where recall keeps its data."""
@@ -34,6 +36,10 @@ class Settings(NamedTuple):
     reads: str = "all"
     topics: str = "prompts"
     ignore_history: bool = False
+    metrics_dir: Path | None = None
+    """Where memory hooks leave their session caches; None is the temporary folder."""
+    citation_phrases: tuple[str, ...] = ()
+    """Phrases that count as citing memory, beside the built-in ones."""
     notices: tuple[Notice, ...] = ()
 
     @property
@@ -100,6 +106,8 @@ def as_environment(settings: Settings) -> dict[str, str]:
         "RECALL_READS": settings.reads,
         "RECALL_TOPICS": settings.topics,
         "RECALL_IGNORE_HISTORY": str(settings.ignore_history),
+        "RECALL_METRICS_DIR": str(settings.metrics_dir or ""),
+        "RECALL_CITATION_PHRASES": "|".join(settings.citation_phrases),
     }
 
 
@@ -162,6 +170,19 @@ def _index_paths(value: Any, origin: _Origin) -> tuple[Path, ...]:
     return tuple(dict.fromkeys(found))
 
 
+def _folder(value: Any, origin: _Origin) -> Path:
+    if len(found := _paths(value, origin)) != 1:
+        raise origin.refuse(value, "one folder")
+    return found[0]
+
+
+def _phrases(value: Any, origin: _Origin) -> tuple[str, ...]:
+    items = value.split("|") if isinstance(value, str) else value
+    if not isinstance(items, list | tuple) or not all(isinstance(item, str) for item in items):
+        raise origin.refuse(value, "a list of phrases")
+    return tuple(item.strip() for item in items if item.strip())
+
+
 def _sessions(value: Any, origin: _Origin) -> int | None:
     text = str(value).strip().lower()
     if text == "all":
@@ -210,4 +231,6 @@ _READERS: dict[str, Callable[[Any, _Origin], Any]] = {
     "reads": _choice("all", "tool"),
     "topics": _choice("prompts", "work"),
     "ignore_history": _switch,
+    "metrics_dir": _folder,
+    "citation_phrases": _phrases,
 }

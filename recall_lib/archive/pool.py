@@ -40,8 +40,8 @@ def run_in_pool(
                 running.append((tasks[0], pool.submit(work, tasks[0])))
                 tasks.popleft()
             if meanwhile:
-                meanwhile, once = None, meanwhile
-                once()
+                meanwhile()
+                meanwhile = None
             collect(running[0][1].result())
             running.popleft()
     except BrokenProcessPool:

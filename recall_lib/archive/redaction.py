@@ -49,14 +49,18 @@ _NAME = re.compile(
     re.IGNORECASE,
 )
 _ASSIGNED = re.compile(
-    rf"(?:{_NAME.pattern}(?P<sign>\\?[\"'`*]{{0,2}}[ \t]{{0,8}}(?::[ ]?str(?:ing)?[ ]?=|:=|=>|[:=](?![:=]))[ \t*]{{0,8}}"
+    rf"(?:{_NAME.pattern}(?P<sign>\\?[\"'`*]{{0,2}}[ \t]{{0,8}}"
+    rf"(?::[ ]?str(?:ing)?[ ]?=|:=|=>|[:=](?![:=]))[ \t*]{{0,8}}"
     r"|[ ](?:is[ ])?)|(?P<bearer>bearer[ ]))"
     r"(?:(?:bearer|basic|token)[ ])?"
     r"(?:\\?(?P<quote>[\"'`])(?P<quoted>(?:(?!\\?(?P=quote))[^\n]){1,2000}+)|(?P<bare>[^\s\"'`,;&\\]{1,2000}+))",
     re.IGNORECASE,
 )
 _FIELD = re.compile(rf"{_NAME.pattern}$", re.IGNORECASE)
-_NOT_A_VALUE = re.compile(r"[$<{%(\[*…]|\.{0,2}/[\w.-]+/|~/|\.{3}|[A-Za-z]:[\\/]|https?://")
+_NOT_A_VALUE = re.compile(
+    r"[$%][{(]|\$[A-Z_]+$|\$[a-z_]+$|[<{(\[*…]|\.{0,2}/[\w.-]+/|~/|\.{3}|[A-Za-z]:[\\/]|https?://"
+    r"|(?:[\w.-]++/)++[\w-]++(?:\.[a-z]{1,5})++$|[\w-]++\.(?:md|json|pem|txt|ya?ml)$"
+)
 _CODE = re.compile(r"[A-Za-z_][\w.:]*(?:[(\[<].*|[)\]}>:!?]*)|\d{1,7}\W*")
 _TYPE_OR_WORD = re.compile(r"(?i:str|string|none|null|nil|true|false|undefined|bool|int|any|required|optional)\W*")
 

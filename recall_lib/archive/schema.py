@@ -76,6 +76,14 @@ MIGRATIONS: list[list[str]] = [
             body TEXT NOT NULL,
             PRIMARY KEY (scope, week)
         )""",
+        # Records from memory hooks' session caches, which hold the queries and scores that transcripts lack.
+        """CREATE TABLE hook_metrics (
+            session TEXT NOT NULL,
+            key INTEGER NOT NULL,
+            at INTEGER,
+            body TEXT NOT NULL,
+            PRIMARY KEY (session, key)
+        )""",
         # What sync must not bring back: kind is session, file, before or record.
         "CREATE TABLE forgotten (kind TEXT NOT NULL, value NOT NULL, PRIMARY KEY (kind, value)) WITHOUT ROWID",
         "CREATE TABLE meta (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID",

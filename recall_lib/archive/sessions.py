@@ -148,7 +148,15 @@ def find_session(sessions: Iterable[Session], name: str) -> Session:
     return matches[0]
 
 
-def no_sessions(settings: Settings) -> RecallError:
+def without_sessions(transcripts: Iterable[Transcript], sessions: Iterable[Session]) -> list[Transcript]:
+    """The other transcripts. Files too damaged to hold a session stay, so that they are still reported."""
+    dropped = {part.id for session in sessions for part in session.threads + session.subagents}
+    return [transcript for transcript in transcripts if transcript.id not in dropped]
+
+
+def no_sessions(settings: Settings, transcripts: Iterable[Transcript] = ()) -> RecallError:
+    if damage := damage_notices(transcripts):
+        return RecallError(f"No sessions could be read. {damage[0].message} Name Claude Code's own .jsonl files.")
     if settings.transcripts:
         places = ", ".join(map(str, settings.transcripts))
         return RecallError(f"No sessions found in {places}. Point --transcripts at Claude Code's .jsonl files.")

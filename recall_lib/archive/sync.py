@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from recall_lib.archive import ownership
+from recall_lib.archive import hook_metrics, index_versions, ownership
 from recall_lib.archive.database import get_meta, set_meta, transaction
 from recall_lib.errors import Notice
 from recall_lib.settings import Settings
@@ -41,13 +41,16 @@ def sync(
     checkouts = ownership.remember_checkouts(db, settings.project)
     if get_meta(db, "project") != str(settings.project.main):
         set_meta(db, "project", str(settings.project.main))
+    index_versions.record_changed(db)
     files: Iterable[str]
     if settings.transcripts:
         files = (file for source in settings.transcripts for file in _source_files(source, result.notices))
     else:
         files = ownership.own_files(settings, checkouts, result.notices)
     own = not settings.transcripts
-    return sync_files(db, files, own=own, reread=reread, progress=progress, meanwhile=meanwhile, result=result)
+    sync_files(db, files, own=own, reread=reread, progress=progress, meanwhile=meanwhile, result=result)
+    hook_metrics.collect(db, settings, result.notices)
+    return result
 
 
 def sync_files(

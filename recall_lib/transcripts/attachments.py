@@ -68,7 +68,9 @@ def read_attachment(fields: dict[str, Any]) -> Iterator[Attached]:
         names = fields.get("names") or fields.get("addedNames") or fields.get("addedTypes")
         count = len(names) if isinstance(names, list) else fields.get("skillCount")
         data = {"count": count, "initial": fields.get("isInitial")}
-        yield Attached(events.CONTEXT, kind.removesuffix("_delta"), text_of(fields.get(_LISTINGS[kind])), "", data, False)
+        yield Attached(
+            events.CONTEXT, kind.removesuffix("_delta"), text_of(fields.get(_LISTINGS[kind])), "", data, False
+        )
 
 
 def _hook(fields: dict[str, Any], status: str) -> Attached:

@@ -22,6 +22,10 @@ def is_windows(path: str) -> bool:
     return path[1:2] == ":" or path.startswith("//")
 
 
+def is_absolute(path: str) -> bool:
+    return path.startswith("/") or path[1:2] == ":"
+
+
 def is_url(path: str) -> bool:
     return path[:8].lower().startswith(("http://", "https://"))
 

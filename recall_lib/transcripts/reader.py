@@ -133,8 +133,13 @@ class EventReader:
         record = digest(f"{identity}{self._at}") if block.id or self._uuid else None
         self.events.append(
             Event(
-                *(digest(identity), record, events.CALL, self._line, self._at, self._agent, self._cwd),
-                *(block.name, block.id, reply, len(block.input), tokens, "", data, self._access(found)),
+                *(digest(identity), record, events.CALL, self._line, self._at, self._agent, self._cwd, block.name),
+                ref=block.id,
+                reply=reply,
+                size=len(block.input),
+                tokens=tokens,
+                data=data,
+                access=self._access(found),
             )
         )
         if block.name == "ExitPlanMode" and (plan := string(arguments, "plan")):
@@ -158,8 +163,12 @@ class EventReader:
         key = digest("result" + block.tool_use_id + ("" if block.tool_use_id.startswith("toolu_") else self._uuid))
         self.events.append(
             Event(
-                *(key, self._record(), events.RESULT, self._line, self._at, self._agent, ""),
-                *("error" if block.is_error else "ok", block.tool_use_id, None, len(block.content), None, listing, data),
+                *(key, self._record(), events.RESULT, self._line, self._at, self._agent),
+                name="error" if block.is_error else "ok",
+                ref=block.tool_use_id,
+                size=len(block.content),
+                text=listing,
+                data=data,
             )
         )
 

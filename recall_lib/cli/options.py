@@ -1,0 +1,59 @@
+"""Options that several commands share, so that each has one name and one meaning."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+Decorator = Callable[[_Command], _Command]
+
+
+def together(*decorators: Decorator[Any]) -> Decorator[_Command]:
+    def decorate(command: _Command) -> _Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+_PATH = click.Path(readable=False)
+
+project = click.option(
+    "--project", type=_PATH, metavar="DIR", help="The project. Default: the repository around this folder."
+)
+transcripts = click.option(
+    "--transcripts",
+    type=_PATH,
+    multiple=True,
+    help="Use the sessions in this file or folder, not the project's own. Repeatable.",
+)
+no_sync = click.option("--no-sync", is_flag=True, help="Use the archive as it is.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+index = click.option(
+    "--index", type=_PATH, multiple=True, help="An index file. Repeatable. Default: those that Claude Code loads."
+)
+sessions = click.option("--sessions", metavar="N|all", help="The newest N sessions on each side. Default: 30.")
+
+sources: Decorator[Any] = together(project, transcripts, no_sync)
+measure: Decorator[Any] = together(
+    index,
+    click.option(
+        "--baseline-before",
+        metavar="DATE",
+        help="Sessions before this are the baseline. Default: the commit that added the index.",
+    ),
+    click.option("--threshold", metavar="0..1", help="The score from which an entry is relevant. Default: 0.3."),
+    click.option(
+        "--reads", type=click.Choice(["all", "tool"]), help="Count every way of reading (default), or the Read tool."
+    ),
+    click.option(
+        "--topics",
+        type=click.Choice(["prompts", "work"]),
+        help="Take topics from prompts (default), or also from plans and edited files.",
+    ),
+    click.option(
+        "--ignore-history", is_flag=True, default=None, help="Do not exclude pairs by what git says of their age."
+    ),
+)

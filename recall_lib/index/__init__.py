@@ -1,0 +1,1 @@
+"""Memory indexes: reading their entries, finding them in a project, and their history."""

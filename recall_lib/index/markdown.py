@@ -1,0 +1,138 @@
+"""A Markdown file as a flat list of the blocks that can hold entries. Code blocks and comments are left out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NamedTuple
+
+from markdown_it import MarkdownIt
+
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_FIELD = re.compile(r"^([A-Za-z_][\w-]*):[ \t]*(.*)$", re.MULTILINE)
+_CODE_OR_COMMENT = re.compile(r"^ {0,3}(```|~~~)(?s:.*?)(?:^ {0,3}\1|\Z)|`[^`\n]{1,300}`|(<!--)", re.MULTILINE)
+_BOLD = re.compile(r"\*\*(?=[^\s*/])([^\n]{1,500}?)(?<=[^\s/])\*\*")
+_ITALIC = re.compile(r"(?<![^\s(])([*_])(?=[^\s*_./])([^\n*]{1,300}?)(?<=[^\s_/])\1(?![^\s.,:;)])")
+_SPACED_LINK = re.compile(r"\]\(([^()<>\n\"]{1,300} [^()<>\n\"]{1,300}\.mdx?)\)")
+_WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})(?:#[^\[\]|\n]{0,200})?(?:\|([^\[\]\n]{1,200}))?\]\]")
+_INLINE_CHARS = 20_000
+
+
+class Span(NamedTuple):
+    kind: str
+    """text, code or link."""
+    text: str
+    href: str = ""
+
+
+@dataclass
+class Block:
+    kind: str
+    """heading, paragraph, item (a list item's first paragraph) or row."""
+    line: int
+    text: str = ""
+    level: int = 0
+    """A heading's level, or how deep an item is nested."""
+    cells: list[str] = field(default_factory=list)
+    header: list[str] = field(default_factory=list)
+
+
+class Document:
+    def __init__(self, text: str) -> None:
+        self.front_matter, body = split_front_matter(text)
+        self._references: dict[str, Any] = {}
+        self.blocks = list(self._blocks(blank_comments(body)))
+
+    def spans(self, text: str) -> list[Span]:
+        """A block's text, or a part of it, as plain text, code and links."""
+        text = text.replace("\n", " ")
+        if "*" in text or "_" in text:
+            text = _BOLD.sub(r"\1", text)
+            text = text if "`" in text or "](" in text else _ITALIC.sub(r"\2", text)
+        if len(text) > _INLINE_CHARS or not any(char in text for char in "[`<\\&"):
+            return [Span("text", text)]
+        text = _WIKI_LINK.sub(lambda link: f"[{link[2] or link[1]}](<{link[1].removesuffix('.md')}.md>)", text)
+        text = _SPACED_LINK.sub(r"](<\1>)", text)
+        found: list[Span] = []
+        link: Span | None = None
+        for token in _parser(inline=True).parseInline(text, self._references)[0].children or ():
+            if token.type == "link_open":
+                link = Span("link", "", str(token.attrs.get("href", "")))
+            elif token.type == "link_close" and link:
+                found += [link] if link.text else []  # a link round nothing but an image is a badge
+                link = None
+            elif token.type in ("text", "code_inline"):
+                if link:
+                    link = link._replace(text=link.text + token.content)
+                else:
+                    found.append(Span("text" if token.type == "text" else "code", token.content))
+        return found
+
+    def _blocks(self, body: str) -> Iterator[Block]:
+        header: list[str] = []
+        depth, row, previous = 0, None, ""
+        opened = Block("paragraph", 0)
+        for token in _parser(inline=False).parse(body, self._references):
+            line = token.map[0] + 1 if token.map else 0
+            if token.type in ("list_item_open", "list_item_close"):
+                depth += token.nesting
+            elif token.type == "heading_open":
+                opened = Block("heading", line, level=int(token.tag[1]), header=[token.markup])
+            elif token.type == "paragraph_open":
+                opened = Block("item" if previous == "list_item_open" else "paragraph", line, level=depth)
+            elif token.type == "tr_open":
+                row = Block("row", line, header=header)
+            elif token.type == "tr_close" and row:
+                if previous == "th_close":
+                    header = row.cells
+                else:
+                    yield row
+                row = None
+            elif token.type == "inline" and row:
+                row.cells.append(token.content)
+            elif token.type == "inline":
+                opened.text = token.content
+                # `---` under a run of entries is meant as a rule, though Markdown makes a heading of them.
+                if opened.header == ["-"] and re.search(r"\n|—| [-–]+ |^/(?:when|how) ", token.content):
+                    opened.kind = "paragraph"
+                yield opened
+            previous = token.type
+
+
+def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
+    """The YAML at the top, and the text with blank lines in its place."""
+    found = _FRONT_MATTER.match(text)
+    if not found or not _FIELD.search(found[1] or ""):
+        return {}, text
+    import yaml
+
+    try:
+        fields = yaml.load(found[1], yaml.BaseLoader) if len(found[1]) < _INLINE_CHARS else None
+    except (yaml.YAMLError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict):
+        # Agents' own loaders accept what YAML does not, such as `globs: *.ts` or a colon in a description.
+        fields = {name: value.strip().strip("\"'") for name, value in _FIELD.findall(found[1])}
+    return fields, "\n" * found[0].count("\n") + text[found.end() :]
+
+
+def blank_comments(text: str, *, keep_lines: bool = True) -> str:
+    """The text without the HTML comments that lie outside code."""
+    kept, done, at = [], 0, 0
+    while "<!--" in text and (found := _CODE_OR_COMMENT.search(text, at)):
+        at = found.end()
+        if found[2]:
+            if (end := text.find("-->", at)) < 0:
+                break
+            kept += [text[done : found.start()], "\n" * text.count("\n", at, end) if keep_lines else ""]
+            done = at = end + 3
+    return "".join([*kept, text[done:]])
+
+
+@cache
+def _parser(*, inline: bool) -> MarkdownIt:
+    # Emphasis is off because `__init__` and `docs/**/*.md` must keep their characters.
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 40}).enable("table").disable("emphasis")
+    parser.normalizeLink = lambda url: url  # type: ignore[method-assign]
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]
+    return parser if inline else parser.disable("inline")

@@ -1,0 +1,97 @@
+"""The one tokeniser: entries, prompts, plans and paths all become words here."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import Any
+
+_GRAMMAR = """
+a about above after again against all also am an and another any anything are aren as at be because been before being
+below between both but by cannot could couldn d did didn do does doesn doing don done down during e each eg either else
+etc even ever every few for from further g had hadn has hasn have haven having he her here hers him his how however i ie
+if in into is isn it its itself ll m may me might more most much must my myself neither no nor not of off on once only
+onto or other others our ours out over own per re s same shall she should shouldn since so some something such t than
+that the their theirs them then there these they this those though through to too under unless until up upon us ve very
+via vs was wasn we were weren what whatever when whenever where whether which while who whom whose why will with within
+without won would wouldn yet you your yours
+"""
+_FILLER = """
+actually ahead alright already awesome basically can continue cool fine go good got great hello help hey hi hmm just
+kindly let lets lgtm like looks maybe need needs nice nope now oh ok okay perfect please pls proceed really right sorry
+sounds still sure thank thanks think thx try want wanted wants well y yeah yep yes
+"""
+# "go" is filler only in a prompt that says nothing else; elsewhere it is a language.
+STOP_WORDS = frozenset((_GRAMMAR + _FILLER).split()) - {"go"} | {"md", "mdx"}
+_ASSENT = frozenset(["go", "keep", "going", "carry", "next", "again", "retry", "resume", "works", "work", "n"])
+
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
+    "\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003134f"
+)
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
+
+
+def words(text: str) -> list[str]:
+    """Every word in order, case-folded and normalised. Scripts without spaces give overlapping pairs of characters."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+    found: list[str] = []
+    for chunk in folded.split():
+        if chunk.isascii():
+            found += _ASCII_WORD.findall(chunk)
+            continue
+        for run, word in _pattern("runs").findall("".join(map(_in_word, chunk))):
+            found += [word] if word else [run[at : at + 2] for at in range(max(1, len(run) - 1))]
+    return found
+
+
+def keywords(text: str) -> list[str]:
+    """The distinct words of a text, less stop words, in order."""
+    return [word for word in dict.fromkeys(words(text)) if word not in STOP_WORDS]
+
+
+def prompt_keywords(text: str) -> list[str]:
+    """Like `keywords`, but a prompt that only says to carry on has none."""
+    found = keywords(text)
+    return [] if _ASSENT.issuperset(found) else found
+
+
+def split_identifiers(text: str) -> str:
+    """`parseHTTPHeader` as `parse HTTP Header`. Underscores and dots already separate words."""
+    return _pattern("humps").sub(" ", text)
+
+
+@lru_cache(maxsize=200_000)
+def stem(word: str) -> str:
+    """The English stem; words in other languages mostly stay as they are."""
+    return str(_stemmer().stemWord(word))
+
+
+def is_unspaced(word: str) -> bool:
+    """Whether the word is from a script that is split into pairs of characters."""
+    return not word.isascii() and bool(_pattern("runs").findall(word)[0][0])
+
+
+@cache
+def _in_word(char: str) -> str:
+    # Marks belong to their word in Hindi or Thai, though `\w` leaves them out; emoji selectors are marks too.
+    category = unicodedata.category(char)
+    if category == "Cf" and char != "\u200b":
+        return ""
+    return char if category[0] in "LNM" and not "\ufe00" <= char <= "\ufe0f" else " "
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    """Compiled on first use: the wide character classes cost milliseconds, which hooks and search cannot spare."""
+    if name == "runs":
+        return re.compile(f"([{_UNSPACED}]+)|([^ {_UNSPACED}]+)")
+    return re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+
+
+@cache
+def _stemmer() -> Any:
+    import Stemmer
+
+    return Stemmer.Stemmer("english")

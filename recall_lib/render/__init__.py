@@ -1,0 +1,1 @@
+"""Results as people see them. Users' text is escaped here, and nowhere else."""

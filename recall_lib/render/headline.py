@@ -1,0 +1,69 @@
+"""A report's answer in plain words."""
+
+from recall_lib.render.document import Strong, Text, with_code
+from recall_lib.report_model import Report
+from recall_lib.wording import count, percent, percent_range, points
+
+REASONS = {
+    "target_did_not_exist": "the doc did not exist at the time",
+    "not_listed_yet": "the entry was not listed yet",
+    "below_load_limit": "below MEMORY.md's load limit",
+    "already_loaded": "already loaded",
+    "no_target": "no target",
+}
+LEADING_WARNINGS = ("partial_coverage", "paths_unmatched", "suspect_zero", "no_prompts", "mostly_excluded")
+"""These change how the answer is to be read, so they stand right under it."""
+
+_TOO_WIDE = 0.5
+
+
+def answer(report: Report) -> list[Text]:
+    """The opening paragraphs."""
+    side = report.summary.with_index
+    if side.recall is None or side.interval is None:
+        return [[Strong("Recall cannot be measured yet."), " ", *with_code(_why_no_pairs(report))]]
+    first = (
+        f"When an index entry was relevant, the agent read its file {percent(side.recall)} of the time "
+        f"({side.read:,} of {side.pairs:,})."
+    )
+    sessions = count(side.sessions_with_pairs, "session")
+    rest = f" The true rate is likely {percent_range(side.interval)}, going by {sessions}"
+    rest += ": too few to say much." if side.interval[1] - side.interval[0] > _TOO_WIDE else "."
+    if (base := report.context.base_rate.rate) is not None:
+        rest += f" When an entry was not relevant, it read the file {percent(base)} of the time."
+    return [[Strong(first), rest], lift_sentence(report)]
+
+
+def lift_sentence(report: Report) -> str:
+    lift = report.summary.lift
+    if lift is None:
+        return f"Whether the index changed anything is not known. {report.summary.no_lift_reason}"
+    figures = (
+        f"{percent(lift.baseline.recall)} before it and {percent(lift.with_index.recall)} with it, on the same docs: "
+        f"a lift of {points(lift.value)} points, likely {points(lift.interval[0])} to {points(lift.interval[1])}"
+    )
+    if lift.verdict == "cannot_tell":
+        return f"These sessions cannot tell whether the index made a difference. Recall was {figures}."
+    return f"Recall is {lift.verdict} since the index was introduced. It was {figures}."
+
+
+def reasons_text(counts: dict[str, int]) -> str:
+    return "; ".join(f"{number:,} ({REASONS.get(reason, reason)})" for reason, number in counts.items()) or "none"
+
+
+def _why_no_pairs(report: Report) -> str:
+    summary = report.summary
+    if report.indexes.problem:
+        return report.indexes.problem
+    if not summary.sessions:
+        return "No session is covered."
+    if not summary.with_index_sessions:
+        return f"{summary.no_lift_reason} There are {count(summary.sessions, 'session')} to compare with later."
+    if summary.with_index.excluded:
+        return f"Every relevant pair had to be left out: {reasons_text(summary.with_index.excluded)}."
+    options = ["a lower `--threshold`", *(["`--topics work`"] if report.settings.topics == "prompts" else [])]
+    options += ["`--sessions all`"] if summary.available_sessions > summary.sessions else []
+    return (
+        f"None of the {count(len(report.entries), 'entry')} was relevant to any of the "
+        f"{count(summary.with_index_sessions, 'session')}. Try {' or '.join(options)}."
+    )

@@ -1,0 +1,47 @@
+"""A document on a terminal."""
+
+from collections.abc import Iterable
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text as RichText
+
+from recall_lib.render.document import Block, Bullets, Code, Heading, Paragraph, Strong, Text, one_line, pieces
+
+_WIDEST = 120
+
+
+def print_document(blocks: Iterable[Block], console: Console | None = None) -> None:
+    console = console or Console(highlight=False)
+    console.width = min(console.width, _WIDEST)
+    for at, block in enumerate(blocks):
+        if at:
+            console.print()
+        if isinstance(block, Heading):
+            style = {1: "bold underline", 2: "bold magenta"}.get(block.level, "bold")
+            console.print(RichText(one_line(block.text), style))
+        elif isinstance(block, Paragraph):
+            console.print(_styled(block.text))
+        elif isinstance(block, Bullets):
+            grid = RichTable.grid(padding=(0, 1))
+            grid.add_column()
+            grid.add_column(overflow="fold")
+            for item in block.items:
+                grid.add_row("•", _styled(item))
+            console.print(grid)
+        else:
+            table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+            for title, side in zip(block.header, block.align.ljust(len(block.header)), strict=False):
+                numeric = side == "r"
+                table.add_column(
+                    _styled(title), justify="right" if numeric else "left", overflow="fold", no_wrap=numeric
+                )
+            for row in block.rows:
+                table.add_row(*map(_styled, row))
+            console.print(table)
+
+
+def _styled(text: Text) -> RichText:
+    styles = {Code: "cyan", Strong: "bold"}
+    return RichText.assemble(*((one_line(piece), styles.get(type(piece), "")) for piece in pieces(text)))

@@ -1,0 +1,108 @@
+"""Stage 2: the entries of the indexes, with what is known of when they and their targets existed."""
+
+import json
+import os
+import sqlite3
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from recall_lib.archive import index_versions
+from recall_lib.archive.redaction import mask
+from recall_lib.index import history
+from recall_lib.index.catalogue import Catalogue, Index, nothing_to_measure
+from recall_lib.index.entries import BELOW_LOAD_LIMIT, IndexEntry
+from recall_lib.index.git_history import GitHistory
+from recall_lib.keywords import keywords
+from recall_lib.report_model import IndexFile, IndexSet, Warning
+from recall_lib.settings import Settings
+from recall_lib.stages.matching import ProjectFiles, Targets
+from recall_lib.stages.tables import ENTRIES, rows_of
+from recall_lib.transcripts import paths
+
+
+@dataclass(frozen=True)
+class Entries:
+    table: pd.DataFrame
+    about: IndexSet
+
+
+def index_entries(db: sqlite3.Connection, catalogue: Catalogue, settings: Settings, files: ProjectFiles) -> Entries:
+    git = GitHistory(settings.project, settings.derived / "history.json")
+    targets = {entry: _target(entry, files) for index in catalogue.indexes for entry in index.entries}
+    places = [paths.fixed_part(target) or "." for entry, target in targets.items() if _in_repository(entry, target)]
+    lives = {} if settings.ignore_history else git.lifetimes(places)
+    rows: list[tuple[Any, ...]] = []
+    described, seen = [], set()
+    for index in catalogue.indexes:
+        index_versions.record(db, index.path, index.text)
+        real = paths.relative(paths.absolute(os.path.realpath(index.path)), files.root)
+        revisions = git.revisions(real) if real and index.measurable else []
+        evidence = [] if settings.ignore_history else revisions
+        versions = index_versions.versions(db, index.path)
+        listings = history.listings(index.path, settings.project.root, index.entries, evidence, versions, git)
+        for entry in index.entries:
+            target, name = targets[entry], history.identity(entry)
+            key, description = mask(entry.key), mask(entry.description)
+            words = entry.keywords if (key, description) == entry[:2] else tuple(keywords(f"{key} {description}"))
+            born, died = history.lifetime(target, entry.kind, lives)
+            same = (target, key.casefold(), frozenset(words))
+            rows.append(
+                (
+                    *(len(rows), index.name, entry.line, key, description, entry.section, " ".join(words)),
+                    *("\n".join(entry.areas), entry.referenced_file or "", target, entry.kind, entry.broken),
+                    *(entry.excluded or "", same in seen, name, json.dumps(listings.get(name, []))),
+                    *(born, (died or 0) if entry.broken else 0),
+                )
+            )
+            seen.add(same)
+        introduced = min((revision.at for revision in revisions), default=None)
+        described.append(_describe(index, introduced, bool(evidence), len(versions)))
+    git.save()
+    about = IndexSet(
+        files=described,
+        git="ignored" if settings.ignore_history else git.problem or "used",
+        loaded=catalogue.loaded,
+        suggestions=catalogue.suggestions,
+        problem=nothing_to_measure(catalogue),
+        warnings=[Warning(code=code, message=message) for code, message in catalogue.notices],
+    )
+    return Entries(ENTRIES.of(rows), about)
+
+
+def scored(entries: pd.DataFrame) -> pd.DataFrame:
+    """The entries that are scored against sessions: all that have a target, each once."""
+    return entries[(entries["target"] != "") & ~entries["repeated"]]
+
+
+def measured(entries: pd.DataFrame) -> pd.DataFrame:
+    """The entries that can have pairs."""
+    entries = scored(entries)
+    return entries[entries["excluded"].isin(["", BELOW_LOAD_LIMIT])]
+
+
+def targets_of(entries: pd.DataFrame) -> Targets:
+    return Targets(rows_of(entries, "target", "kind"))
+
+
+def _target(entry: IndexEntry, files: ProjectFiles) -> str:
+    file = entry.referenced_file or ""
+    if not file or entry.kind == "url":
+        return file
+    return paths.absolute(os.path.realpath(file)) if paths.is_absolute(file) else files.real(file)
+
+
+def _in_repository(entry: IndexEntry, target: str) -> bool:
+    return bool(target) and entry.kind != "url" and not paths.is_absolute(target)
+
+
+def _describe(index: Index, introduced_at: int | None, in_git: bool, versions: int) -> IndexFile:
+    return IndexFile(
+        file=index.name,
+        entries=len(index.entries),
+        measurable=len(index.measurable),
+        loaded=index.loaded,
+        introduced_at=introduced_at,
+        history="git" if in_git else "archive" if versions > 1 else "none",
+    )

@@ -1,0 +1,123 @@
+"""Recall over a set of assessed pairs: each side, the lift, each entry and each week."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from recall_lib import dates
+from recall_lib.report_model import EntryResult, Lift, Patterns, Rate, Side, Week
+from recall_lib.stages import uncertainty
+from recall_lib.stages.fair_chance import Chances
+from recall_lib.stages.index_entries import measured
+from recall_lib.stages.recall import NOT_FOUND, READ_TOO_EARLY, RECALLED
+from recall_lib.stages.tables import rows_of
+
+_LEANS_FROM_PAIRS = 3
+
+
+def estimate(pairs: pd.DataFrame) -> uncertainty.Estimate:
+    return uncertainty.clustered(pairs["session"], pairs["file"], pairs["recalled"])
+
+
+def rate(pairs: pd.DataFrame) -> Rate:
+    if pairs.empty:
+        return Rate(pairs=0, read=0, recall=None, interval=None)
+    value, low, high = estimate(pairs)
+    return Rate(pairs=len(pairs), read=int(pairs["recalled"].sum()), recall=value, interval=(low, high))
+
+
+def side(relevant: pd.DataFrame, sessions: pd.DataFrame) -> Side:
+    """`relevant` is one side's pairs, the excluded ones among them."""
+    pairs = relevant[relevant["excluded"] == ""]
+    outcomes = pairs["outcome"].value_counts()
+    reasons = relevant["excluded"].value_counts()
+    models, versions = (
+        {name for text in sessions[column] for name in text.split()} for column in ("models", "versions")
+    )
+    return Side(
+        **dict(rate(pairs)),
+        patterns=Patterns(**{outcome: outcomes.get(outcome, 0) for outcome in RECALLED}),
+        read_too_early=outcomes.get(READ_TOO_EARLY, 0),
+        not_found=outcomes.get(NOT_FOUND, 0),
+        sessions_with_pairs=pairs["session"].nunique(),
+        excluded={str(reason): int(reasons[reason]) for reason in sorted(reasons.index) if reason},
+        models=sorted(models),
+        versions=sorted(versions, key=lambda text: ([int(part) for part in re.findall(r"\d{1,9}", text)], text)),
+    )
+
+
+def lift(pairs: pd.DataFrame, chances: Chances) -> Lift | None:
+    """Only entries with a fair chance in both periods are compared: young docs would make a lift out of nothing."""
+    offered = set(pairs.loc[~pairs["baseline"], "entry"].unique())
+    shared = [
+        entry
+        for entry in pairs["entry"].unique()
+        if chances.existed(entry)[chances.baseline].any() and (entry in offered or chances.offered(entry).any())
+    ]
+    pairs = pairs[pairs["entry"].isin(shared)]
+    after, before = pairs[~pairs["baseline"]], pairs[pairs["baseline"]]
+    if after.empty or before.empty:
+        return None
+    value, low, high = uncertainty.difference(estimate(after), estimate(before))
+    return Lift(
+        value=value,
+        interval=(low, high),
+        verdict="higher" if low > 0 else "lower" if high < 0 else "cannot_tell",
+        with_index=rate(after),
+        baseline=rate(before),
+    )
+
+
+def by_entry(relevant: pd.DataFrame, entries: pd.DataFrame) -> list[EntryResult]:
+    """`relevant` is the with-index pairs, the excluded ones among them."""
+    fair = (relevant["excluded"] == "").to_numpy()
+    entry_of, outcome, recalled = (relevant[column].to_numpy() for column in ("entry", "outcome", "recalled"))
+
+    def count(mask: np.ndarray) -> list[int]:
+        return list(np.bincount(entry_of[mask], minlength=len(entries)).tolist())
+
+    pairs, read, excluded = count(fair), count(fair & recalled), count(~fair)
+    outcomes = {name: count(fair & (outcome == name)) for name in (*RECALLED, READ_TOO_EARLY)}
+    by_subagent = count(fair & ~recalled & relevant["subagent_read"].to_numpy())
+    intervals = uncertainty.one_per_session(read, pairs)
+    results = []
+    fields = ("index", "line", "key", "description", "file", "broken")
+    for at, *values in rows_of(measured(entries), "entry", *fields):
+        verdict = uncertainty.verdict(pairs[at], intervals[at])
+        share = read[at] / pairs[at] if pairs[at] else 0.0
+        leans = verdict == "unclear" and pairs[at] >= _LEANS_FROM_PAIRS
+        high, low = share > uncertainty.EFFECTIVE_FROM, share < uncertainty.IGNORED_UP_TO
+        results.append(
+            EntryResult(
+                **dict(zip(fields, values, strict=True)),
+                pairs=pairs[at],
+                read=read[at],
+                recall=share if pairs[at] else None,
+                interval=intervals[at] if pairs[at] else None,
+                verdict=verdict,
+                leaning="high" if leans and high else "low" if leans and low else None,
+                patterns=Patterns(**{name: outcomes[name][at] for name in RECALLED}),
+                read_too_early=outcomes[READ_TOO_EARLY][at],
+                subagent_reads=by_subagent[at],
+                excluded_pairs=excluded[at],
+            )
+        )
+    return results
+
+
+def by_week(pairs: pd.DataFrame, chances: Chances) -> list[Week]:
+    keys = list(zip(map(dates.week, chances.starts.tolist()), (~chances.baseline).tolist(), strict=True))
+    numbers = {key: number for number, key in enumerate(sorted(set(keys)))}
+    week_of = np.array([numbers[key] for key in keys], dtype=int)
+    pairs = pairs[["session", "file", "recalled"]]
+    pair_weeks = week_of[pairs["session"].to_numpy()]
+    return [
+        Week(
+            **dict(rate(pairs[pair_weeks == number])),
+            week=week,
+            side="with_index" if with_index else "baseline",
+            sessions=int((week_of == number).sum()),
+        )
+        for (week, with_index), number in numbers.items()
+    ]

@@ -1,0 +1,120 @@
+"""The feed of the six stages: sessions from the archive, and those of their events that the measure uses."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import msgspec
+import pandas as pd
+
+from recall_lib import dates
+from recall_lib.archive.conversation import Placed, branches, read_transcript
+from recall_lib.archive.ownership import known_checkouts
+from recall_lib.archive.sessions import Session
+from recall_lib.index.loaded import memory_folder
+from recall_lib.settings import Settings
+from recall_lib.stages.matching import ProjectFiles
+from recall_lib.stages.tables import EVENTS, SESSIONS, rows_of
+from recall_lib.transcripts import events, finder, paths
+
+_KINDS = (events.PROMPT, events.CALL, events.RESULT, events.PLAN, events.CONTEXT)
+decode_access = msgspec.json.Decoder(list[tuple[str, str, str]]).decode
+
+
+class EventRow(NamedTuple):
+    """A row of the `events` table."""
+
+    session_id: str
+    branch: int
+    position: int
+    transcript: str
+    line: int
+    kind: str
+    key: int
+    name: str
+    reply: int
+    subagent: bool
+    text: str
+    ref: str
+    access: str
+
+
+def project_files(db: sqlite3.Connection, settings: Settings) -> ProjectFiles:
+    checkouts = [*known_checkouts(db), *(paths.absolute(str(path)) for path in settings.project.checkouts())]
+    return ProjectFiles(settings.project.root, checkouts, memory_folder(settings))
+
+
+def starts_above(session: Session, starts: set[str]) -> list[str]:
+    """The folders above this session's where other sessions started: a hint that it ran in a subfolder."""
+    found, folder = [], session.cwd
+    while folder := paths.folder_of(folder):
+        found += [folder] if folder in starts else []
+    return found
+
+
+def sessions(
+    db: sqlite3.Connection, chosen: Sequence[Session], starts: set[str], files: ProjectFiles
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The `sessions` and `events` tables. `starts` is the starting folders of all sessions from the same sources."""
+    session_rows, event_rows = [], []
+    for session in chosen:
+        threads = branches(db, session, _KINDS, arguments=False)
+        workers = [helper for helper in session.subagents if not finder.is_compactor(helper.agent)]
+        helpers = [read_transcript(db, helper, _KINDS, arguments=False) for helper in workers]
+        rows = list(_event_rows(session.id, threads, helpers))
+        main = [row for row in rows if not row.subagent]
+        accesses = (item for row in main if row.access for item in decode_access(row.access))
+        touched = (path for action, path, _ in accesses if not action.startswith("search"))
+        session_rows.append(
+            (
+                *(session.id, session.started_at, dates.day(session.started_at), session.cwd),
+                "\n".join(files.roots_of(session.cwd, touched, starts_above(session, starts))),
+                len({row.key for row in main if row.kind == events.PROMPT and row.text}),
+                len({row.key for row in main if row.kind == events.CALL}),
+                sum(part.skipped for part in session.threads + session.subagents),
+                *("\n".join(session.seen(fact)) for fact in ("models", "versions")),
+            )
+        )
+        event_rows += rows
+    return SESSIONS.of(session_rows), EVENTS.of(event_rows)
+
+
+def event_rows(frame: pd.DataFrame) -> Iterator[EventRow]:
+    return map(EventRow._make, rows_of(frame, *EventRow._fields))
+
+
+def _event_rows(session: str, threads: list[list[Placed]], helpers: list[list[Placed]]) -> Iterator[EventRow]:
+    # A fork may end before a result that its sibling has, so results are gathered from all files.
+    results = {event.ref: event for part in threads + helpers for _, event in part if event.kind == events.RESULT}
+    for branch, part in [*enumerate(threads), *((-1, helper) for helper in helpers)]:
+        own_results = _repeated_ids(part)
+        for position, (transcript, event) in enumerate(part):
+            kind, text, access = event.kind, event.text, event.access
+            if kind == events.RESULT or (event.agent and not (kind == events.CALL and access)):
+                continue
+            if kind == events.CALL and (result := own_results.get(position) or results.get(event.ref)):
+                text = result.text
+                if access and result.name == "error":
+                    # grep exits 1 when it finds nothing, and was aimed all the same.
+                    aims = [item for item in decode_access(access) if item[0].startswith("search")]
+                    access = msgspec.json.encode(aims).decode() if aims else ""
+            elif kind == events.CONTEXT and not access:
+                continue
+            yield EventRow(
+                *(session, branch, position, transcript.path, event.line, kind, event.key, event.name),
+                *(event.reply or 0, bool(event.agent), text, event.ref, access),
+            )
+
+
+def _repeated_ids(part: list[Placed]) -> dict[int, events.Event]:
+    """Some providers use a call id again; then a result belongs to the last call before it."""
+    found: dict[int, events.Event] = {}
+    latest: dict[str, int] = {}
+    for position, (_, event) in enumerate(part):
+        if event.ref.startswith("toolu_"):
+            continue
+        if event.kind == events.CALL:
+            latest[event.ref] = position
+        elif event.kind == events.RESULT and event.ref in latest:
+            found.setdefault(latest[event.ref], event)
+    return found

@@ -1,0 +1,137 @@
+"""The columns of every table that the stages pass on."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+TEXT, WHOLE, NUMBER, FLAG = "object", "int64", "float64", "bool"
+
+
+class Table(NamedTuple):
+    name: str
+    columns: dict[str, str]
+
+    def of(self, rows: Sequence[Sequence[Any]]) -> pd.DataFrame:
+        """A frame from rows whose values are in the order of the columns."""
+        values = zip(*rows, strict=True) if rows else [()] * len(self.columns)
+        return pd.DataFrame(
+            {
+                name: pd.Series(list(column), dtype=dtype)
+                for (name, dtype), column in zip(self.columns.items(), values, strict=True)
+            }
+        )
+
+    def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
+        return frame[list(self.columns)].astype(self.columns).reset_index(drop=True)
+
+    def join(self, frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
+        parts = [frame for frame in frames if len(frame)]
+        return pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0] if parts else self.of([])
+
+
+def rows_of(frame: pd.DataFrame, *columns: str) -> Iterable[tuple[Any, ...]]:
+    """These columns' values as plain Python objects, row by row."""
+    return zip(*(frame[column].tolist() for column in columns), strict=True)
+
+
+# Where something happened. `branch` numbers a session's files (-1: a subagent's), `position` orders a branch, and
+# `transcript` and `line` lead back to the record.
+_PLACE = {"session_id": TEXT, "branch": WHOLE, "position": WHOLE, "transcript": TEXT, "line": WHOLE}
+
+SESSIONS = Table(
+    "sessions",
+    {
+        "session_id": TEXT,
+        "started_at": WHOLE,
+        "day": TEXT,
+        "cwd": TEXT,
+        "roots": TEXT,  # the checkouts that its paths are relative to, one a line
+        "prompts": WHOLE,
+        "tool_calls": WHOLE,
+        "skipped_lines": WHOLE,
+        "models": TEXT,  # one a line
+        "versions": TEXT,  # one a line
+    },
+)
+EVENTS = Table(
+    "events",
+    _PLACE
+    | {
+        "kind": TEXT,
+        "key": WHOLE,
+        "name": TEXT,
+        "reply": WHOLE,
+        "subagent": FLAG,
+        "text": TEXT,  # for a call: the paths that its result listed
+        "ref": TEXT,
+        "access": TEXT,  # empty for a read or edit that failed
+    },
+)
+TOOL_CALLS = Table(
+    "tool_calls",
+    _PLACE
+    | {
+        "call": WHOLE,  # the same in all rows of a call, and in each branch that holds it
+        "tool": TEXT,  # empty for a mention or something that the harness loaded
+        "subagent": FLAG,
+        "action": TEXT,  # read, edit, load, search or other
+        "via": TEXT,
+        "path": TEXT,
+        "in_project": FLAG,
+        "searched": FLAG,  # an earlier search aimed at the file or listed it
+        "named": FLAG,  # an earlier prompt names the file
+        "planned": FLAG,  # an earlier plan names the file
+        "text": TEXT,  # of loaded instructions
+    },
+)
+ENTRIES = Table(
+    "index_entries",
+    {
+        "entry": WHOLE,  # the row's number
+        "index": TEXT,
+        "line": WHOLE,
+        "key": TEXT,
+        "description": TEXT,
+        "section": TEXT,
+        "keywords": TEXT,  # separated by spaces
+        "areas": TEXT,  # one a line
+        "file": TEXT,  # as the index has it; empty without a target
+        "target": TEXT,  # with symbolic links followed
+        "kind": TEXT,
+        "broken": FLAG,
+        "excluded": TEXT,  # empty, or the reason
+        "repeated": FLAG,  # an earlier entry has the same words and target
+        "identity": TEXT,
+        "listing": TEXT,  # `index.history.Listing` as JSON
+        "created_at": WHOLE,  # 0 if not known
+        "deleted_at": WHOLE,  # 0 if not known
+    },
+)
+TOPICS = Table(
+    "topics",
+    _PLACE  # of the first occurrence in the branch
+    | {
+        "source": TEXT,  # prompt or plan for a word; edit or plan_path for a whole path
+        "origin": TEXT,  # the edited file or the plan's file
+        "keyword": TEXT,
+        "count": WHOLE,
+    },
+)
+RELEVANCE = Table("relevance", {"session_id": TEXT, "entry": WHOLE, "score": NUMBER, "prompt_score": NUMBER})
+RECALL = Table(
+    "recall",
+    RELEVANCE.columns
+    | {
+        "outcome": TEXT,
+        "read_after_prompt": FLAG,  # the outcome's two ingredients, for other thresholds
+        "read_at_all": FLAG,
+        "edited": FLAG,
+        "subagent_read": FLAG,
+        "loaded": FLAG,
+        "recorded": TEXT,  # the entry's state in the index text that the session recorded; empty without one
+        "read_transcript": TEXT,
+        "read_line": WHOLE,  # 0 without a read
+        "read_path": TEXT,
+    },
+)

@@ -1,0 +1,54 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.workspace import Workspace
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=150, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+CORPUS = os.environ.get("RECALL_CORPUS", "")
+INDEX_SAMPLES = os.environ.get("RECALL_INDEX_SAMPLES", "")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """No test, and no process that it starts, can see the real home, Claude Code folder, git settings or archive."""
+    for name in list(os.environ):
+        if name.startswith(("RECALL_", "DAGSTER_", "GIT_", "XDG_", "GH_", "GITHUB_", "CLAUDE")):
+            monkeypatch.delenv(name)
+    folders = {"HOME": "user", "USERPROFILE": "user", "CLAUDE_CONFIG_DIR": "claude", "RECALL_HOME": "recall-home"}
+    for name, folder in folders.items():
+        monkeypatch.setenv(name, str(tmp_path / folder))
+    (tmp_path / "user").mkdir()
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("DAGSTER_DISABLE_TELEMETRY", "1")
+    monkeypatch.chdir(tmp_path / "user")
+
+
+@pytest.fixture
+def ws(tmp_path, monkeypatch):
+    """An empty project, which is also the working directory."""
+    workspace = Workspace(tmp_path.resolve())
+    monkeypatch.chdir(workspace.root)
+    return workspace
+
+
+def _folder_or_skip(folder, variable):
+    if not folder or not Path(folder).is_dir():
+        pytest.skip(f"{variable} names no folder")
+    return Path(folder)
+
+
+@pytest.fixture
+def corpus():
+    return _folder_or_skip(CORPUS, "RECALL_CORPUS")
+
+
+@pytest.fixture
+def index_samples():
+    return _folder_or_skip(INDEX_SAMPLES, "RECALL_INDEX_SAMPLES")
