@@ -1,0 +1,1 @@
+"""What fills the agent's context, what it costs, and whether it is used."""
