@@ -9,7 +9,9 @@ from recall_lib.archive.conversation import Placed, conversation
 from recall_lib.archive.sessions import list_sessions
 from recall_lib.errors import RecallError
 from recall_lib.keywords import prompt_keywords, words
-from recall_lib.report_model import Model, Outcome
+from recall_lib.report_model import EntryResult, Model, Outcome
+from recall_lib.stages.index_entries import measured
+from recall_lib.stages.rates import by_entry
 from recall_lib.stages.report import Analysis
 from recall_lib.stages.tables import rows_of
 from recall_lib.transcripts import events
@@ -45,6 +47,39 @@ class Evidence(Model):
     edited: bool
     subagent_read: bool
     excluded: str | None
+
+
+class Explanation(Model):
+    index: str
+    line: int
+    key: str
+    file: str | None
+    keywords: list[str]
+    excluded: str | None
+    result: EntryResult | None
+    evidence: list[Evidence]
+
+
+def explain(db: sqlite3.Connection, analysis: Analysis, key: str) -> list[Explanation]:
+    table, relevant = analysis.entries.table, analysis.relevant
+    results = dict(zip(measured(table)["entry"], by_entry(relevant[~relevant["baseline"]], table), strict=True))
+    about = list(rows_of(table, "index", "line", "key", "file", "keywords", "excluded"))
+    explanations = []
+    for entry, cases in evidence(db, analysis, find_entries(analysis, key)).items():
+        index, line, name, file, keywords, excluded = about[entry]
+        explanations.append(
+            Explanation(
+                index=index,
+                line=line,
+                key=name,
+                file=file or None,
+                keywords=keywords.split(),
+                excluded=excluded or None,
+                result=results.get(entry),
+                evidence=cases,
+            )
+        )
+    return explanations
 
 
 def find_entries(analysis: Analysis, key: str) -> list[int]:

@@ -95,6 +95,7 @@ class EntryResult(Rate):
     patterns: Patterns
     read_too_early: int
     subagent_reads: int = Field(description="Pairs not recalled, in which a subagent read the file.")
+    one_word_pairs: int = Field(description="Pairs that a single shared word made relevant.")
     excluded_pairs: int
     broken: bool
 
@@ -170,8 +171,17 @@ class Context(Model):
     by_length: list[ByLength]
 
 
+class Cost(Model):
+    """Tokens are estimated as characters / 4, which is low."""
+
+    tokens_per_session: int = Field(description="Of the whole index files that have entries to measure.")
+    ignored_tokens: int
+    ignored_share: float | None
+
+
 class IndexFile(Model):
     file: str
+    chars: int = Field(description="Without comments and what lies below the load limit.")
     entries: int
     measurable: int
     loaded: bool = Field(description="Claude Code loads it into every session.")
@@ -223,6 +233,7 @@ class Report(Model):
     summary: Summary
     funnel: Funnel
     context: Context
+    cost: Cost
     weeks: list[Week]
     entries: list[EntryResult]
     excluded_entries: dict[str, int]

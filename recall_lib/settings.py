@@ -18,6 +18,7 @@ from recall_lib.limits import MIB
 from recall_lib.project import Project, find_project
 
 CONFIG_FILE = "recall.toml"
+DEMO_MARKER = ".recall-demo"
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,15 @@ class Settings:
     def derived(self) -> Path:
         """Everything here can be rebuilt from the archive; `forget` and `reindex` delete it whole."""
         return self.folder / "derived"
+
+    @property
+    def dagster_homes(self) -> Path:
+        """Holds a Dagster instance for each set of sources."""
+        return self.folder / "dagster"
+
+    @property
+    def simulated(self) -> bool:
+        return (self.project.root / DEMO_MARKER).exists()
 
     @property
     def scope(self) -> str:

@@ -1,5 +1,6 @@
 """Small pieces of English that messages and reports share."""
 
+import math
 from collections.abc import Sequence
 
 
@@ -26,7 +27,12 @@ def percent(rate: float | None) -> str:
 
 
 def percent_range(interval: tuple[float, float] | None) -> str:
-    return "–" if interval is None else f"{percent(interval[0]).removesuffix('%')}–{percent(interval[1])}"
+    """Rounded outwards, so that it never claims more than the figures do."""
+    if interval is None:
+        return "–"
+    steps = 1000 if interval[1] < 0.1 else 100
+    low, high = math.floor(interval[0] * steps + 1e-9), math.ceil(interval[1] * steps - 1e-9)
+    return f"{low * 100 / steps:g}–{high * 100 / steps:g}%"
 
 
 def points(difference: float) -> str:

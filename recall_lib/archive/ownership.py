@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from recall_lib.archive.database import transaction
+from recall_lib.archive.database import get_meta, set_meta, transaction
 from recall_lib.errors import Notice
 from recall_lib.files import write_private
 from recall_lib.project import Project, project_around
@@ -20,6 +20,8 @@ def remember_checkouts(db: sqlite3.Connection, project: Project) -> list[str]:
     if new := [path for path in (paths.absolute(str(path)) for path in project.checkouts()) if path not in known]:
         with transaction(db):
             db.executemany("INSERT OR IGNORE INTO checkouts VALUES (?)", [(path,) for path in new])
+            if get_meta(db, "project") is None:
+                set_meta(db, "project", str(project.main))
     return sorted(known + new)
 
 

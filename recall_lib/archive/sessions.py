@@ -68,15 +68,19 @@ class Session(NamedTuple):
         return sorted({value for thread in self.threads for value in thread.facts().get(fact, ())})
 
 
+def under_sources(sources: Sequence[Path]) -> tuple[str, list[str]]:
+    """The SQL condition for the rows of `files` that lie in these places, and its values."""
+    values = []
+    for source in sources:
+        # A session's subagents lie in the folder that has its name.
+        folder = str(source).rstrip(os.sep) if source.is_dir() else str(source).removesuffix(".jsonl")
+        values += [str(source), folder + os.sep, folder + chr(ord(os.sep) + 1)]
+    return " OR ".join(["path = ? OR (path > ? AND path < ?)"] * len(sources)), values
+
+
 def list_transcripts(db: sqlite3.Connection, sources: Sequence[Path] | None) -> list[Transcript]:
     """The transcripts that came from these places; from none, the project's own; with None, all."""
-    where, values = "own" if sources is not None and not sources else "1", []
-    if sources:
-        where = " OR ".join(["path = ? OR (path > ? AND path < ?)"] * len(sources))
-        for source in sources:
-            # A session's subagents lie in the folder that has its name.
-            folder = str(source).removesuffix(".jsonl") if not source.is_dir() else str(source).rstrip(os.sep)
-            values += [str(source), folder + os.sep, folder + chr(ord(os.sep) + 1)]
+    where, values = under_sources(sources) if sources else ("1" if sources is None else "own", [])
     rows = db.execute(
         "SELECT id, session, agent, started_at, ended_at, cwd, branch, skipped, revision, facts, path "
         f"FROM files JOIN transcripts ON id = transcript WHERE {where} ORDER BY modified_ns",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from recall_lib.archive import hook_metrics, index_versions, ownership
-from recall_lib.archive.database import get_meta, set_meta, transaction
+from recall_lib.archive.database import transaction
 from recall_lib.errors import Notice
 from recall_lib.settings import Settings
 from recall_lib.transcripts import finder
@@ -18,7 +18,7 @@ Progress = Callable[[int, int], None]
 class SyncResult:
     def __init__(self) -> None:
         self.files = 0
-        self.changed = 0
+        self.changed: set[str] = set()
         self.bytes_read = 0
         self.new_events = 0
         self.notices: list[Notice] = []
@@ -28,19 +28,15 @@ def sync(
     db: sqlite3.Connection,
     settings: Settings,
     *,
-    reread: bool = False,
     progress: Progress | None = None,
     meanwhile: Callable[[], object] | None = None,
 ) -> SyncResult:
     """Archive what is new in the settings' sources.
 
-    `reread` reads every file from the top again. `meanwhile` is called once if worker processes are busy parsing,
-    for work that the caller would otherwise do afterwards.
+    `meanwhile` is called once if worker processes are busy parsing, for work that the caller would do afterwards.
     """
     result = SyncResult()
     checkouts = ownership.remember_checkouts(db, settings.project)
-    if get_meta(db, "project") != str(settings.project.main):
-        set_meta(db, "project", str(settings.project.main))
     index_versions.record_changed(db)
     files: Iterable[str]
     if settings.transcripts:
@@ -48,7 +44,7 @@ def sync(
     else:
         files = ownership.own_files(settings, checkouts, result.notices)
     own = not settings.transcripts
-    sync_files(db, files, own=own, reread=reread, progress=progress, meanwhile=meanwhile, result=result)
+    sync_files(db, files, own=own, progress=progress, meanwhile=meanwhile, result=result)
     hook_metrics.collect(db, settings, result.notices)
     return result
 
@@ -63,7 +59,7 @@ def sync_files(
     meanwhile: Callable[[], object] | None = None,
     result: SyncResult | None = None,
 ) -> SyncResult:
-    """Archive what is new in these files. `own` marks them as the project's own sessions."""
+    """Archive what is new in these files. `own` marks them as the project's own; `reread` starts from the top."""
     result = result or SyncResult()
     stored = {row[0]: row[1:] for row in db.execute("SELECT path, size, modified_ns, own FROM files")}
     forgotten = {path for (path,) in db.execute("SELECT value FROM forgotten WHERE kind = 'file'")}
@@ -87,7 +83,7 @@ def sync_files(
     if changed:
         from recall_lib.archive.ingest import ingest
 
-        result.changed = len(changed)
+        result.changed = {file.path for file in changed}
         ingest(db, changed, result, own=own, reread=reread, progress=progress, meanwhile=meanwhile)
     return result
 

@@ -18,7 +18,7 @@ _KEPT_SKIPS = 20
 _COLUMNS = ", ".join(Event._fields)
 _INSERT = f"INSERT INTO events (transcript, position, {_COLUMNS}) VALUES ({', '.join('?' * (len(Event._fields) + 2))})"
 _ON_CONFLICT = " ON CONFLICT (transcript, key) DO "
-_REFRESH = ", ".join(f"{name} = excluded.{name}" for name in Event._fields[1:])
+_REFRESH = ", ".join(f"{name} = excluded.{name}" for name in Event._fields[1:]) + " WHERE excluded.size >= size"
 
 
 def store_slice(
@@ -32,6 +32,8 @@ def store_slice(
     session = finder.session_of(file.path) or piece.facts["parent"] or ""
     if _is_forgotten(db, file.path, session, piece):
         db.execute("INSERT OR IGNORE INTO forgotten VALUES ('file', ?)", (file.path,))
+        if session and not finder.agent_of(Path(file.path).name):
+            db.execute("INSERT OR IGNORE INTO forgotten VALUES ('session', ?)", (session,))  # for its subagents
         return None
     transcript = _transcript_for(db, file.path, session, piece)
     bookmark, length, facts = db.execute(
@@ -48,7 +50,7 @@ def store_slice(
     if rereading:
         _weave(db, transcript, [row[2] for row in rows], newest)
     added: int = db.execute("SELECT count(*) FROM events WHERE id > ?", (newest,)).fetchone()[0]
-    _link_forks(db, transcript, newest)
+    link_forks(db, transcript, newest)
     _update_transcript(db, transcript, session, piece, json.loads(facts), len(rows), rereading)
     size = -1 if piece.more else file.size  # until the last slice is in, the file must look changed
     db.execute(
@@ -71,9 +73,7 @@ def _is_forgotten(db: sqlite3.Connection, path: str, session: str, piece: "Slice
         "SELECT 1 FROM forgotten WHERE (kind = 'session' AND value = ?) OR (kind = 'file' AND value = ?) "
         "OR (kind = 'before' AND value > ?)"
     )
-    # A subagent goes with its session, whenever it started itself.
-    started_at = None if finder.agent_of(Path(path).name) else piece.facts["started_at"]
-    return db.execute(query, (session, path, started_at)).fetchone() is not None
+    return db.execute(query, (session, path, piece.facts["started_at"])).fetchone() is not None
 
 
 def _without_forgotten(db: sqlite3.Connection, events: list[Event]) -> list[Event]:
@@ -120,7 +120,7 @@ def _weave(db: sqlite3.Connection, transcript: int, keys: list[int], newest: int
         db.executemany("UPDATE events SET position = ? WHERE id = ?", enumerate(order))
 
 
-def _link_forks(db: sqlite3.Connection, transcript: int, newest: int) -> None:
+def link_forks(db: sqlite3.Connection, transcript: int, newest: int) -> None:
     db.execute(
         "INSERT OR IGNORE INTO forks SELECT DISTINCT other.transcript, ?1 FROM events AS new "
         "CROSS JOIN events AS other ON other.record = new.record "

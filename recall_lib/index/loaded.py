@@ -39,7 +39,7 @@ def loaded_files(settings: Settings, problems: list[Notice], *, both_names: bool
     root = settings.project.root
     for folder in (Path(_MANAGED.get(sys.platform, "/etc/claude-code")), settings.claude_dir):
         loader.load(folder / "CLAUDE.md", "instructions", shared=True)
-    for folder in reversed(root.parents):
+    for folder in () if settings.simulated else reversed(root.parents):
         for name in ("CLAUDE.md", "CLAUDE.local.md"):
             # A worktree inside the main checkout has its own copy of the project's files.
             if folder != settings.project.main:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from recall_lib.render.document import Block, Bullets, Code, Heading, Paragraph, Strong, Text, shorten
+from recall_lib.render.document import Block, Bullets, Code, Heading, Paragraph, Strong, Text, shorten, with_code
 from recall_lib.report_model import EntryResult, Report
 from recall_lib.transcripts import paths
 from recall_lib.wording import count, percent
@@ -25,7 +25,8 @@ def advice(report: Report) -> list[Advice]:
     ignored = [entry for entry in entries if entry.verdict == "ignored"]
     excuses = {id(entry): _excuse(entry, moved) for entry in ignored}
     broken = {entry.file: entry for entry in report.entries if entry.broken}
-    docs = [item for item in report.missing if paths.is_doc(item.file)]
+    missing = sorted(report.missing, key=lambda item: not item.exists)
+    docs = [item for item in missing if paths.is_doc(item.file)]
     groups = [
         Advice(
             "Mend",
@@ -41,7 +42,7 @@ def advice(report: Report) -> list[Advice]:
             "Reword or remove",
             "The agent rarely opens these when they are relevant. If the line itself carries the fact, leave it. "
             "Otherwise say in it when to read the file, or remove it.",
-            [_item(entry) for entry in ignored if not excuses[id(entry)]],
+            [_item(entry, _weak_match(entry)) for entry in ignored if not excuses[id(entry)]],
         ),
         Advice(
             "Look closer",
@@ -57,7 +58,7 @@ def advice(report: Report) -> list[Advice]:
                     f": {count(item.sessions, 'session')}",
                     "" if item.exists else " (not in this checkout)",
                 ]
-                for item in docs + [item for item in report.missing if not paths.is_doc(item.file)][:3]
+                for item in docs + [item for item in missing if not paths.is_doc(item.file)][:3]
             ],
         ),
         Advice(
@@ -91,11 +92,17 @@ def _item(entry: EntryResult, remark: str = "") -> Text:
     if entry.verdict == "ignored" and entry.interval:
         figures += f", at most {percent(entry.interval[1])}"
     name = [Strong(shorten(entry.key, 70)), " → "] if not entry.file.endswith(entry.key.rstrip("/")) else []
-    return [*name, Code(entry.file), figures, f"; {remark}" if remark else ""]
+    return [*name, Code(entry.file), figures, *with_code(f"; {remark}" if remark else "")]
 
 
 def _help_needed(entry: EntryResult) -> str:
     return "mostly because it was told to" if entry.patterns.user_directed * 2 > entry.read else ""
+
+
+def _weak_match(entry: EntryResult) -> str:
+    if entry.one_word_pairs * 2 <= entry.pairs:
+        return ""
+    return "but one word alone made it relevant, so check with `recall explain` first"
 
 
 def _excuse(entry: EntryResult, moved: set[str]) -> str:

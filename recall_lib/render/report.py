@@ -1,8 +1,8 @@
 """The recall report's layout."""
 
-from recall_lib.index.catalogue import command_for
 from recall_lib.render.advice import advice_blocks
 from recall_lib.render.document import Block, Bullets, Code, Heading, Paragraph, Strong, Table, Text, shorten, with_code
+from recall_lib.render.entries import suggestion_blocks
 from recall_lib.render.headline import LEADING_WARNINGS, answer, reasons_text
 from recall_lib.report_model import Rate, Report, Side
 from recall_lib.wording import count, percent, percent_range, points, some
@@ -23,7 +23,12 @@ def report_blocks(report: Report, *, full: bool = False) -> list[Block]:
         for warning in report.warnings
         if warning.code in LEADING_WARNINGS
     ]
-    blocks += _summary(report) + _entries(report, full) + advice_blocks(report, full=full) + _other_indexes(report)
+    blocks += (
+        _summary(report)
+        + _entries(report, full)
+        + advice_blocks(report, full=full)
+        + suggestion_blocks(report.indexes.suggestions)
+    )
     blocks += _context(report) + _files(report, full) + _pairs(report) + _notes(report)
     return blocks
 
@@ -50,7 +55,7 @@ def _summary(report: Report) -> list[Block]:
     if lift := summary.lift:
         interval = f"{points(lift.interval[0])} to {points(lift.interval[1])}"
         facts.append(f"Lift: {points(lift.value)} points ({interval}), {lift.verdict.replace('_', ' ')}.")
-    facts += [_index_line(report), _sessions_line(report)]
+    facts += [_index_line(report), _cost_line(report), _sessions_line(report)]
     for name, side in zip(("With index", "Baseline"), sides, strict=False):
         facts += [f"{name}: {_ran_on(side)}."] if side.models or side.versions else []
         facts += [f"{name}, pairs left out: {reasons_text(side.excluded)}."] if side.excluded else []
@@ -68,6 +73,14 @@ def _index_line(report: Report) -> Text:
     if report.excluded_entries:
         line.append(f" Entries left out: {reasons_text(report.excluded_entries)}.")
     return line
+
+
+def _cost_line(report: Report) -> str:
+    cost = report.cost
+    loaded = all(index.loaded for index in report.indexes.files if index.measurable)
+    line = f"Cost: about {count(cost.tokens_per_session, 'token')} in every session{'' if loaded else ' that loads it'}"
+    ignored = "" if cost.ignored_share is None else f", {percent(cost.ignored_share)} of them for ignored entries"
+    return f"{line}{ignored} (characters / 4, a low estimate)."
 
 
 def _sessions_line(report: Report) -> Text:
@@ -111,17 +124,6 @@ def _entries(report: Report, full: bool) -> list[Block]:
     notes += ["`recall explain KEY` shows an entry's evidence."] if rows else []
     text = [piece for note in notes for piece in (*([note] if note.startswith("Never") else with_code(note)), " ")]
     return [Heading(2, "Per-Entry Analysis"), *([Table(header, rows, "llrrrrl")] if rows else []), Paragraph(text)]
-
-
-def _other_indexes(report: Report) -> list[Block]:
-    if not (names := report.indexes.suggestions):
-        return []
-    more = [f"… and {len(names) - 5} more, under `indexes.suggestions` in the JSON report"] if len(names) > 5 else []
-    return [
-        Heading(3, "Other files that look like indexes"),
-        Paragraph("Claude Code does not load these by itself. To measure one:"),
-        Bullets([*(Code(command_for([name])) for name in names[:5]), *map(with_code, more)]),
-    ]
 
 
 def _context(report: Report) -> list[Block]:

@@ -7,9 +7,9 @@ import pandas as pd
 from recall_lib.errors import Notice
 from recall_lib.index.entries import BELOW_LOAD_LIMIT
 from recall_lib.index.history import NOT_LISTED
+from recall_lib.matching import ProjectFiles
 from recall_lib.report_model import Report
 from recall_lib.stages.fair_chance import NO_TARGET_YET
-from recall_lib.stages.matching import ProjectFiles
 from recall_lib.stages.tables import rows_of
 from recall_lib.wording import count, some
 

@@ -54,9 +54,9 @@ class Chances:
         recorded = pairs["recorded"].to_numpy()
         state = np.where(recorded != "", recorded, state)
         reason = np.where((state != LISTED) & ~self.baseline[session], state, "").astype(object)
+        reason[(start < self.created[entry]) | (start > self.deleted[entry])] = NO_TARGET_YET
         always_loaded = self._entries["excluded"].to_numpy() == ALREADY_LOADED
         reason[pairs["loaded"].to_numpy() | always_loaded[entry]] = ALREADY_LOADED
-        reason[(start < self.created[entry]) | (start > self.deleted[entry])] = NO_TARGET_YET
         assessed: pd.DataFrame = pairs.assign(
             session=session,
             file=pd.factorize(self._entries["target"])[0][entry],

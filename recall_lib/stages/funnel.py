@@ -4,9 +4,9 @@ from collections import Counter
 
 import pandas as pd
 
+from recall_lib.matching import ProjectFiles
 from recall_lib.report_model import EntryResult, FileResult, Funnel, IndexSet, Missing, NearMiss
 from recall_lib.stages.index_entries import targets_of
-from recall_lib.stages.matching import ProjectFiles
 from recall_lib.stages.tables import rows_of
 from recall_lib.stages.tool_calls import counted_reads
 from recall_lib.transcripts import paths

@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,12 +13,13 @@ from recall_lib.archive import index_versions
 from recall_lib.archive.redaction import mask
 from recall_lib.index import history
 from recall_lib.index.catalogue import Catalogue, Index, nothing_to_measure
-from recall_lib.index.entries import BELOW_LOAD_LIMIT, IndexEntry
+from recall_lib.index.entries import BELOW_LOAD_LIMIT, IndexEntry, last_loaded_line
 from recall_lib.index.git_history import GitHistory
+from recall_lib.index.markdown import blank_comments
 from recall_lib.keywords import keywords
+from recall_lib.matching import ProjectFiles, Targets
 from recall_lib.report_model import IndexFile, IndexSet, Warning
 from recall_lib.settings import Settings
-from recall_lib.stages.matching import ProjectFiles, Targets
 from recall_lib.stages.tables import ENTRIES, rows_of
 from recall_lib.transcripts import paths
 
@@ -42,6 +44,7 @@ def index_entries(db: sqlite3.Connection, catalogue: Catalogue, settings: Settin
         evidence = [] if settings.ignore_history else revisions
         versions = index_versions.versions(db, index.path)
         listings = history.listings(index.path, settings.project.root, index.entries, evidence, versions, git)
+        sizes = _chars_by_line(index)
         for entry in index.entries:
             target, name = targets[entry], history.identity(entry)
             key, description = mask(entry.key), mask(entry.description)
@@ -52,7 +55,7 @@ def index_entries(db: sqlite3.Connection, catalogue: Catalogue, settings: Settin
                 (
                     *(len(rows), index.name, entry.line, key, description, entry.section, " ".join(words)),
                     *("\n".join(entry.areas), entry.referenced_file or "", target, entry.kind, entry.broken),
-                    *(entry.excluded or "", same in seen, name, json.dumps(listings.get(name, []))),
+                    *(entry.excluded or "", same in seen, sizes[entry.line], name, json.dumps(listings.get(name, []))),
                     *(born, (died or 0) if entry.broken else 0),
                 )
             )
@@ -97,9 +100,27 @@ def _in_repository(entry: IndexEntry, target: str) -> bool:
     return bool(target) and entry.kind != "url" and not paths.is_absolute(target)
 
 
+def _loaded_lines(index: Index) -> list[str]:
+    last = last_loaded_line(index.text, index.path)
+    return index.text.split("\n")[: None if last is None else max(last, 0)]
+
+
+def _chars_by_line(index: Index) -> dict[int, int]:
+    """What an entry takes up: its line with the indented ones that continue it, shared among the entries on it."""
+    lines, sharing = index.text.split("\n"), Counter(entry.line for entry in index.entries)
+    sizes = {}
+    for number, count in sharing.items():
+        end = number
+        while end < len(lines) and end + 1 not in sharing and lines[end][:1] in (" ", "\t"):
+            end += 1
+        sizes[number] = sum(len(line) + 1 for line in lines[number - 1 : end]) // count
+    return sizes
+
+
 def _describe(index: Index, introduced_at: int | None, in_git: bool, versions: int) -> IndexFile:
     return IndexFile(
         file=index.name,
+        chars=len(blank_comments("\n".join(_loaded_lines(index)), keep_lines=False)),
         entries=len(index.entries),
         measurable=len(index.measurable),
         loaded=index.loaded,

@@ -2,7 +2,7 @@
 
 import re
 
-from recall_lib.stages.matching import ProjectFiles
+from recall_lib.matching import ProjectFiles
 from recall_lib.transcripts import paths
 
 _PATH_BEFORE = re.compile(r"(?:[A-Za-z]:)?[A-Za-z0-9_.~/-]*$")

@@ -80,6 +80,11 @@ def by_entry(relevant: pd.DataFrame, entries: pd.DataFrame) -> list[EntryResult]
     pairs, read, excluded = count(fair), count(fair & recalled), count(~fair)
     outcomes = {name: count(fair & (outcome == name)) for name in (*RECALLED, READ_TOO_EARLY)}
     by_subagent = count(fair & ~recalled & relevant["subagent_read"].to_numpy())
+    sizes = np.array([len(text.split()) for text in entries["keywords"]], dtype=int)[entry_of]
+    by_prompt = relevant["prompt_score"].to_numpy()
+    one_word = count(
+        fair & (sizes > 1) & (np.rint(by_prompt * sizes) == 1) & (relevant["score"].to_numpy() == by_prompt)
+    )
     intervals = uncertainty.one_per_session(read, pairs)
     results = []
     fields = ("index", "line", "key", "description", "file", "broken")
@@ -100,6 +105,7 @@ def by_entry(relevant: pd.DataFrame, entries: pd.DataFrame) -> list[EntryResult]
                 patterns=Patterns(**{name: outcomes[name][at] for name in RECALLED}),
                 read_too_early=outcomes[READ_TOO_EARLY][at],
                 subagent_reads=by_subagent[at],
+                one_word_pairs=one_word[at],
                 excluded_pairs=excluded[at],
             )
         )

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from recall_lib.index import history
+from recall_lib.matching import ProjectFiles, Targets
 from recall_lib.settings import Settings
 from recall_lib.stages.index_entries import targets_of
-from recall_lib.stages.matching import ProjectFiles, Targets
 from recall_lib.stages.tables import RECALL, RELEVANCE, TEXT, rows_of
 from recall_lib.stages.tool_calls import counted_reads
 

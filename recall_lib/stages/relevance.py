@@ -29,13 +29,13 @@ def relevance(
     if mode == "work":
         from recall_lib.stages.work_score import WorkScorer
 
-        work = WorkScorer(entries, everything, topics)
-    numbers, floor = entries["entry"].to_numpy(), min(threshold, *THRESHOLDS)
+        work = WorkScorer(everything, topics)
+    numbers, floor = entries["entry"].to_numpy(), lowest_kept(threshold)
     names, parts = sessions["session_id"].to_numpy(), []
     for session in names:
         hits = [postings[keyword] for keyword in said.get(session, ())]
         by_prompt = np.bincount(np.concatenate(hits), minlength=len(sizes)) / sizes if hits else np.zeros(len(sizes))
-        score = np.maximum(by_prompt, work.scores(session)) if work else by_prompt
+        score = np.maximum(by_prompt, work.scores(session)[numbers]) if work else by_prompt
         kept = np.flatnonzero(score >= floor)
         parts.append((numbers[kept], score[kept], by_prompt[kept]))
     if not parts:
@@ -43,6 +43,10 @@ def relevance(
     columns = dict(zip(("entry", "score", "prompt_score"), map(np.concatenate, zip(*parts, strict=True)), strict=True))
     session_ids = pd.Series(np.repeat(names, [len(part[0]) for part in parts]), dtype=object)
     return pd.DataFrame({"session_id": session_ids, **columns})
+
+
+def lowest_kept(threshold: float) -> float:
+    return min(threshold, *THRESHOLDS)
 
 
 def _postings(keywords: Iterable[list[str]]) -> dict[str, np.ndarray]:

@@ -7,18 +7,17 @@ import pandas as pd
 
 from recall_lib import dates
 from recall_lib.errors import Notice
+from recall_lib.matching import ProjectFiles
 from recall_lib.report_model import Coverage, IndexSet, Options, Pair, Report, Summary, Warning
 from recall_lib.settings import Settings
 from recall_lib.stages import rates
 from recall_lib.stages.cautions import cautions
+from recall_lib.stages.cost import cost
 from recall_lib.stages.fair_chance import Chances
 from recall_lib.stages.funnel import Reads
 from recall_lib.stages.index_entries import Entries
-from recall_lib.stages.matching import ProjectFiles
 from recall_lib.stages.side_figures import side_figures
 from recall_lib.stages.tables import rows_of
-
-DEMO_MARKER = ".recall-demo"
 
 
 @dataclass
@@ -65,13 +64,14 @@ def report(analysis: Analysis, *, pairs: bool = False) -> Report:
     reasons = entries["excluded"].value_counts()
     result = Report(
         project=settings.project.main.name,
-        simulated=(settings.project.root / DEMO_MARKER).exists(),
+        simulated=settings.simulated,
         settings=_options(settings, indexes),
         indexes=indexes,
         coverage=analysis.coverage,
         summary=_summary(analysis, fair),
         funnel=reads.funnel(analysis.sessions, analysis.skipped_lines),
         context=side_figures(with_index, analysis.sessions, analysis.calls, entries, analysis.chances, settings),
+        cost=cost(indexes, entries, results),
         weeks=rates.by_week(fair, analysis.chances),
         entries=results,
         excluded_entries={str(reason): int(reasons[reason]) for reason in sorted(reasons.index) if reason},

@@ -12,8 +12,8 @@ from recall_lib.archive.conversation import Placed, branches, read_transcript
 from recall_lib.archive.ownership import known_checkouts
 from recall_lib.archive.sessions import Session
 from recall_lib.index.loaded import memory_folder
+from recall_lib.matching import ProjectFiles
 from recall_lib.settings import Settings
-from recall_lib.stages.matching import ProjectFiles
 from recall_lib.stages.tables import EVENTS, SESSIONS, rows_of
 from recall_lib.transcripts import events, finder, paths
 

@@ -102,6 +102,7 @@ ENTRIES = Table(
         "broken": FLAG,
         "excluded": TEXT,  # empty, or the reason
         "repeated": FLAG,  # an earlier entry has the same words and target
+        "chars": WHOLE,  # its share of the index's text
         "identity": TEXT,
         "listing": TEXT,  # `index.history.Listing` as JSON
         "created_at": WHOLE,  # 0 if not known

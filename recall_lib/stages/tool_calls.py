@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from recall_lib.stages.matching import ProjectFiles
+from recall_lib.matching import ProjectFiles
 from recall_lib.stages.naming import names_file
 from recall_lib.stages.sessions import EventRow, decode_access, event_rows
 from recall_lib.stages.tables import TOOL_CALLS, rows_of

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from recall_lib.keywords import STOP_WORDS, prompt_keywords, split_identifiers, words
-from recall_lib.stages.matching import ProjectFiles
+from recall_lib.matching import ProjectFiles
 from recall_lib.stages.sessions import EventRow, decode_access, event_rows
 from recall_lib.stages.tables import TOPICS, rows_of
 from recall_lib.transcripts import events as kinds

@@ -78,8 +78,8 @@ class Bench:
         files.sort(key=lambda item: (_digest(item[0].relative_to(item[1]).parts[0][:8].encode()), item[0]))
         for number in range(10**6):
 
-            def fresh(found, salt=str(number).encode()):
-                return _digest(found[0] + salt)
+            def fresh(found, number=number):
+                return _digest(found[0] + b"%d" % number)
 
             for file, part in files:
                 data = _ID.sub(fresh, file.read_bytes())

@@ -34,8 +34,8 @@ class ProjectFiles:
     def is_file(self, file: str) -> bool:
         return os.path.isfile(os.path.join(self.root, file))  # noqa: PTH113, PTH118
 
-    def is_local(self, cwd: str) -> bool:
-        return any(paths.relative(cwd, checkout) is not None for checkout in self.checkouts)
+    def checkout_of(self, cwd: str) -> str | None:
+        return next((checkout for checkout in self.checkouts if paths.relative(cwd, checkout) is not None), None)
 
     def roots_of(self, cwd: str, touched: Iterable[str], other_starts: Sequence[str] = ()) -> list[str]:
         """The checkouts that a session's paths can be in, innermost first.
@@ -43,7 +43,7 @@ class ProjectFiles:
         `touched` is the files that it read or edited, and `other_starts` the folders above `cwd` where other
         sessions started. They matter only for a session that did not start in a checkout that we know.
         """
-        if not cwd or self.is_local(cwd):
+        if not cwd or self.checkout_of(cwd):
             return self.checkouts
         if nested := _NESTED_WORKTREE.search(cwd):
             inferred = cwd[: nested.start()]

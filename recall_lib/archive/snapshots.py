@@ -1,0 +1,19 @@
+"""One snapshot of the figures for each ISO week and set of sources. A snapshot holds numbers, and no session's text."""
+
+import json
+import sqlite3
+from typing import Any
+
+from recall_lib import dates
+
+
+def store_snapshot(db: sqlite3.Connection, scope: str, at: int, figures: dict[str, Any]) -> str:
+    """Store the figures as those of the week that holds `at`, in place of any from earlier that week."""
+    week = dates.week(at)
+    db.execute("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?)", (scope, week, at, json.dumps(figures)))
+    return week
+
+
+def list_snapshots(db: sqlite3.Connection, scope: str) -> list[dict[str, Any]]:
+    rows = db.execute("SELECT week, taken_at, body FROM snapshots WHERE scope = ? ORDER BY week", (scope,))
+    return [{"week": week, "taken_at": dates.iso(at), **json.loads(body)} for week, at, body in rows]

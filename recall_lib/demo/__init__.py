@@ -1,0 +1,1 @@
+"""A made-up project with planted behaviour, to show the product without touching the user's data."""

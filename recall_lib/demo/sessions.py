@@ -1,0 +1,83 @@
+"""The demo's transcripts, and the metrics caches of its memory hook."""
+
+import random
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from recall_lib import dates
+from recall_lib.demo.story import MEMORIES, TOPICS, UNLISTED_DOC, Topic
+from recall_lib.transcripts.builder import TranscriptBuilder
+
+Metrics = list[dict[str, Any]]
+_SESSIONS = {False: 28, True: 40}
+
+
+def period(root: Path, start: int, days: int, *, with_index: bool) -> Iterator[tuple[TranscriptBuilder, Metrics]]:
+    """The sessions of the days before the index, or of those with it."""
+    chance = random.Random(int(with_index))
+    count = _SESSIONS[with_index]
+    tasks: list[list[tuple[Topic, str]]] = [[] for _ in range(count)]
+    for topic in TOPICS:
+        outcomes = topic.after if with_index else topic.before
+        least_busy = sorted(range(count), key=lambda at: (len(tasks[at]), chance.random()))
+        for at, outcome in zip(sorted(least_busy[: len(outcomes)]), outcomes, strict=False):
+            tasks[at].append((topic, outcome))
+    for number, work in enumerate(tasks):
+        at = start + number * days // count * dates.DAY + chance.randrange(8 * 60, 18 * 60) * 60_000
+        session = TranscriptBuilder(str(uuid.UUID(int=chance.getrandbits(128), version=4)), root, dates.iso(at))
+        yield session, _play(session, work, chance, looks_around=number % 14 == 5)
+
+
+def _play(
+    session: TranscriptBuilder, work: list[tuple[Topic, str]], chance: random.Random, looks_around: bool
+) -> Metrics:
+    metrics: Metrics = []
+    _inject(session, metrics, "SessionStart", "project overview", chance)
+    if early := [topic for topic, outcome in work if outcome == "e"]:
+        session.prompt("Get your bearings in the repository first")
+        for topic in early:
+            session.read(topic.file)
+    for topic, outcome in work:
+        prompt = chance.choice(topic.prompts)
+        session.prompt(f"{prompt}. See {topic.file} first." if outcome == "u" else prompt)
+        remark = _inject(session, metrics, "UserPromptSubmit", prompt, chance)
+        if outcome == "s":
+            session.bash(f"grep -ril '{topic.title.split()[-1]}' --include='*.md' .", f"./{topic.file}")
+        if outcome in "dsu":
+            session.read(topic.file) if chance.random() < 0.7 else session.bash(f"cat {topic.file}", f"# {topic.title}")
+        session.read(topic.source).edit(topic.source).bash("make check", "41 passed")
+        session.reply(f"{remark} I changed `{topic.source}`, and `make check` passes.".strip())
+    if looks_around:
+        session.prompt("Why does a hoodie outrank socks for the query 'wool'?")
+        session.bash("rg -l ranking", UNLISTED_DOC).read(UNLISTED_DOC)
+        session.reply("A match in the title weighs three times a match in the material.")
+    return metrics
+
+
+def _inject(session: TranscriptBuilder, metrics: Metrics, event: str, query: str, chance: random.Random) -> str:
+    """The memory hook runs. Returns what the agent says of it, if anything."""
+    found = chance.sample(MEMORIES, chance.choice((0, 1, 1, 2, 2)))
+    text = "\n".join(f"- [MEM#{name}] {memory}" for name, memory, _ in found)
+    scores = [round(chance.betavariate(4, 3), 2) for _ in found]
+    metrics.append(
+        {
+            "ts": dates.iso(session.at),
+            "layer": "L1" if event == "SessionStart" else "L2",
+            "event": event,
+            "query": query,
+            "result_count": len(found) + chance.randrange(3),
+            "filtered_count": len(found),
+            "avg_relevance": round(sum(scores) / len(scores), 2) if scores else None,
+            "max_relevance": max(scores, default=None),
+            "min_relevance": min(scores, default=None),
+            "duration_ms": chance.randrange(60, 240),
+            "token_estimate": len(text) // 4,
+            "dedup_hit": 0,
+            "context_ids": [name for name, _, _ in found],
+        }
+    )
+    if found:
+        session.attach("hook_additional_context", hookEvent=event, hookName=event, content=[text])
+    return found[0][2] if found and chance.random() < 0.5 else ""

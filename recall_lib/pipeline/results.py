@@ -1,0 +1,50 @@
+"""The pipeline's lasting results: the report's files and the weekly snapshot."""
+
+import sqlite3
+from pathlib import Path
+from typing import Any
+
+from recall_lib import dates
+from recall_lib.archive.snapshots import store_snapshot
+from recall_lib.errors import RecallError
+from recall_lib.files import write_private
+from recall_lib.render.markdown import to_markdown
+from recall_lib.render.report import report_blocks
+from recall_lib.report_model import Report
+from recall_lib.settings import Settings
+
+
+def save_report(report: Report, settings: Settings) -> Path:
+    """Write report.json and report.md; returns the latter."""
+    write_private(settings.reports / "report.json", report.to_json() + "\n")
+    write_private(path := settings.reports / "report.md", to_markdown(report_blocks(report)))
+    return path
+
+
+def saved_report(settings: Settings) -> Report:
+    try:
+        return Report.model_validate_json((settings.reports / "report.json").read_bytes())
+    except (OSError, ValueError):
+        raise RecallError(f"There is no report in {settings.reports} yet. Materialise `report` first.") from None
+
+
+def why_no_snapshot(report: Report) -> str | None:
+    """A snapshot of part of the history would bend the trend for good."""
+    if report.coverage and not report.coverage.complete:
+        return next(warning.message for warning in report.warnings if warning.code == "partial_coverage")
+    return None
+
+
+def take_snapshot(db: sqlite3.Connection, settings: Settings, report: Report, metrics: dict[str, Any] | None) -> str:
+    """Store this week's snapshot, and return the week."""
+    now = dates.now()
+    weeks = [week for week in report.weeks if week.week == dates.week(now) and week.side == "with_index"]
+    nothing = {"pairs": 0, "read": 0, "recall": None, "interval": None, "sessions": 0}
+    figures = {
+        "this_week": weeks[0].model_dump(exclude={"week", "side"}) if weeks else nothing,
+        "cumulative": report.summary.model_dump(),
+        "cost": report.cost.model_dump(),
+        "metrics": metrics,
+        "settings": report.settings.model_dump(),
+    }
+    return store_snapshot(db, settings.scope, now, figures)

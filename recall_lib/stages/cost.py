@@ -1,0 +1,28 @@
+"""What the index's entries cost in every session, and how much of that goes to ignored ones."""
+
+import pandas as pd
+
+from recall_lib.index.entries import BELOW_LOAD_LIMIT
+from recall_lib.report_model import Cost, EntryResult, IndexSet
+from recall_lib.stages.index_entries import measured
+from recall_lib.stages.tables import rows_of
+
+CHARS_PER_TOKEN = 4
+
+
+def cost(indexes: IndexSet, entries: pd.DataFrame, results: list[EntryResult]) -> Cost:
+    """`results` is in the order of the measured entries."""
+    paying = {index.file: index.chars for index in indexes.files if index.measurable}
+    rows = rows_of(measured(entries), "chars", "excluded")
+    ignored = sum(
+        chars
+        for (chars, excluded), result in zip(rows, results, strict=True)
+        if result.verdict == "ignored" and excluded != BELOW_LOAD_LIMIT
+    )
+    total = sum(paying.values())
+    judged = any(result.pairs for result in results)
+    return Cost(
+        tokens_per_session=round(total / CHARS_PER_TOKEN),
+        ignored_tokens=round(ignored / CHARS_PER_TOKEN),
+        ignored_share=min(1.0, ignored / total) if total and judged else None,
+    )
