@@ -1,0 +1,105 @@
+"""The brief: a recovery summary that starts with its own manifest and fits a budget."""
+
+import sqlite3
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from recall_lib.archive.sessions import Session, find_session, list_sessions
+from recall_lib.context.sections import Section, manifest_text
+from recall_lib.elements import github
+from recall_lib.elements.model import Thread
+from recall_lib.elements.recovery import recover
+from recall_lib.elements.state import ActiveIssue
+from recall_lib.elements.summary import Part, Room, summary_parts
+from recall_lib.elements.threads import fetch_thread, from_members
+from recall_lib.elements.turns import session_thread
+from recall_lib.git import git
+from recall_lib.render.document import one_line, shorten
+from recall_lib.settings import Settings
+
+BUDGET = 8_000
+SMALLEST_BUDGET = 2_000
+LARGEST_BUDGET = 9_500
+"""Claude Code replaces a hook's output past 10,000 characters with a preview, and the hook adds a few lines."""
+
+NO_ISSUE = "No issue is active (`recall brief --set-issue N` sets one)."
+
+
+class Brief(NamedTuple):
+    text: str
+    sections: list[Section]
+    source: str | None
+    """None if there was nothing to sum up."""
+
+
+def issue_thread(settings: Settings, active: ActiveIssue, timeout: float | None = None) -> Thread:
+    issue = github.Issue(active.number, active.repo)
+    thread = fetch_thread(issue, settings.project.root, vet_opener=not active.allow_strangers, timeout=timeout)
+    return thread if active.allow_strangers else from_members(thread, active.allow_authors)
+
+
+def latest_session_brief(db: sqlite3.Connection, settings: Settings, budget: int, current: str = "") -> Brief:
+    """For the session `current` if there is work in it, else for the latest on the branch that is checked out."""
+    sessions = sorted(list_sessions(db, settings.transcripts), key=lambda session: session.ended_at, reverse=True)
+    # Sessions from elsewhere were on other people's branches.
+    branch = "" if settings.transcripts else _branch(settings)
+    own = [session for session in sessions if current in session.names]
+    for session in [*own, *(session for session in sessions if not branch or session.branch == branch)]:
+        if _has_work(thread := session_thread(db, session)):
+            which = "this session so far" if session in own else f"the latest session{' on this branch' * bool(branch)}"
+            return brief_of(thread, budget, f"{NO_ISSUE} This is {which}.")
+    return _assemble([Part("Statistics", [NO_ISSUE, _nothing(branch, sessions)], 0)], None)
+
+
+def named_session_brief(db: sqlite3.Connection, settings: Settings, name: str, budget: int, remark: str) -> Brief:
+    return brief_of(session_thread(db, find_session(list_sessions(db, settings.transcripts), name)), budget, remark)
+
+
+def brief_of(thread: Thread, budget: int = BUDGET, remark: str = "") -> Brief:
+    recovery = recover(thread)
+    for room in _rooms():
+        parts = summary_parts(recovery, room, remark)
+        if _length((brief := _assemble(parts, thread.name)).text) <= budget:
+            return brief
+    for name in ("Recent judgements", "First request", "Latest", "Original context", "Resume point", "Next steps"):
+        parts = [Part(name, [], 0) if part.name == name else part for part in parts]
+        if _length((brief := _assemble(parts, thread.name)).text) <= budget:
+            break
+    return brief
+
+
+def _rooms() -> Iterator[Room]:
+    """Ever less room. Quotations and side lists give way first, and the open to-do items last."""
+    for quote, listed in ((1_500, 10), (1_200, 8), (950, 6), (750, 5), (550, 4), (400, 2), (250, 0)):
+        yield Room(quote, min(200, quote // 3 + 20), listed)
+    for open_todos in (100, 75, 55, 40, 30, 20, 12, 6, 3):
+        yield Room(250, 100, 0, open_todos)
+    yield Room(90, 50, 0, 2)
+
+
+def _assemble(parts: list[Part], source: str | None) -> Brief:
+    sections = [Section(part.name, len(part.text), part.items) for part in parts]
+    return Brief(f"{manifest_text(sections)}\n\n{''.join(part.text for part in parts)}", sections, source)
+
+
+def _length(text: str) -> int:
+    """As JavaScript counts, since that is where the limit is checked."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def _branch(settings: Settings) -> str:
+    name = git(settings.project.root, "symbolic-ref", "--quiet", "HEAD") if settings.project.git_dir else None
+    return (name or b"").decode("utf-8", "replace").strip().removeprefix("refs/heads/")
+
+
+def _has_work(thread: Thread) -> bool:
+    """A session that has only asked for a brief is the one that wants it."""
+    turns = (element.turn for element in thread.elements if element.turn)
+    return any(turn.work.files or ((turn.replies or turn.work.calls) and not turn.work.recalled) for turn in turns)
+
+
+def _nothing(branch: str, sessions: list[Session]) -> str:
+    if not branch or not (others := [session for session in sessions if session.branch != branch]):
+        return "No earlier session is in the archive, so there is nothing to pick up."
+    hint = f"For the latest on another, run `recall brief --session {shorten(others[0].id, 60)}`."
+    return one_line(f"No session has worked on the branch {shorten(branch, 100)}. {hint}")

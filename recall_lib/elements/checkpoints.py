@@ -1,0 +1,39 @@
+"""A comment with a `State Snapshot` heading is a checkpoint; this reads its to-do list."""
+
+import re
+
+from recall_lib.elements import markup
+from recall_lib.keywords import words
+from recall_lib.transcripts.todos import Task
+
+_STATES = {
+    "completed": re.compile(r"(?:completed?|done|finished)\b"),
+    "in_progress": re.compile(r"(?:in progress|doing|ongoing|wip)\b"),
+    "pending": re.compile(r"(?:pending|to ?dos?|remaining|not started)\b"),
+}
+_BOXES = {"x": "completed", "X": "completed", "~": "in_progress", "/": "in_progress", "-": "in_progress"}
+_NOTHING = re.compile(r"[\W_]*(?:none|nothing|n/a)?(?: yet)?[\W_]*", re.IGNORECASE)
+
+
+def checkpoint_todos(body: str) -> tuple[Task, ...] | None:
+    """The to-do items of a checkpoint, or None if the text is no checkpoint."""
+    if "snapshot" not in body.lower():
+        return None
+    is_checkpoint, todos = False, []
+    state, state_level, task_indent = "", 0, None
+    for line in markup.own_words(markup.without_badges(markup.without_comments(body))).split("\n"):
+        if found := markup.heading(line):
+            level, title = found[0], " ".join(words(found[1]))
+            is_checkpoint |= "state snapshot" in title
+            named = next((name for name, pattern in _STATES.items() if pattern.match(title)), "")
+            if named or level <= state_level:
+                state, state_level = named, level
+            task_indent = None
+        elif (item := markup.item(line)) and not _NOTHING.fullmatch(item.text):
+            if item.box is not None:
+                # An empty box says "not done", whatever heading it stands under.
+                todos.append(Task(item.text, _BOXES.get(item.box) or (state if state == "in_progress" else "pending")))
+            elif state and (task_indent is None or item.indent <= task_indent):
+                todos.append(Task(item.text, state))
+            task_indent = item.indent if task_indent is None else min(task_indent, item.indent)
+    return tuple(todos) if is_checkpoint else None

@@ -1,0 +1,155 @@
+"""A recovery as text, in named parts. `--recover` prints it whole; the brief shrinks it to a budget."""
+
+from typing import NamedTuple
+
+from recall_lib import wording
+from recall_lib.elements import quoting
+from recall_lib.elements.model import Element, Thread
+from recall_lib.elements.query import Stats
+from recall_lib.elements.recovery import Recovery
+from recall_lib.render.document import one_line, shorten
+
+
+class Part(NamedTuple):
+    name: str
+    lines: list[str]
+    items: int
+
+    @property
+    def text(self) -> str:
+        """With its heading and the blank line after it; nothing if it has no lines."""
+        return "".join(f"{line}\n" for line in (f"## {self.name}", *self.lines, "")) if self.lines else ""
+
+
+class Room(NamedTuple):
+    """How much a summary may hold."""
+
+    quote: int = 1_500
+    """Characters of the longest quotation."""
+    line: int = 200
+    listed: int = 10
+    """Items in a list that others sum up."""
+    open_todos: int = 200
+
+
+def totals_line(stats: Stats) -> str:
+    kinds = f"{stats.knowledge:,} knowledge, {stats.action:,} action, {stats.judgement:,} judgement"
+    updated = f" Last update: {quoting.when(stats.last_update)}." if stats.last_update is not None else ""
+    return f"{wording.count(stats.total, 'element')}: {kinds}; {stats.compound:,} of several kinds.{updated}"
+
+
+def source_lines(thread: Thread, most: int = 200) -> list[str]:
+    about = ", ".join(filter(None, [shorten(thread.state, 20), wording.count(thread.length, thread.unit)]))
+    found = [one_line(f"From {shorten(thread.name, most)} ({about}). {shorten(thread.url, most)}".strip())]
+    found += [quoting.quote_line(text, most) for text in (thread.title, *thread.facts) if text]
+    if thread.left_out:
+        found.append(
+            f"Left out: {wording.count(thread.left_out, 'element')} not known to be from an owner, member or "
+            "collaborator. The user can allow them (--allow-author, --allow-strangers)."
+        )
+    return found
+
+
+def summary_parts(recovery: Recovery, room: Room, remark: str = "") -> list[Part]:
+    """`remark` is our own, and comes first."""
+    thread = recovery.thread
+    about = [*filter(None, [remark]), *source_lines(thread, room.line), totals_line(recovery.stats), quoting.NOTICE]
+    shown: list[Element] = []
+
+    def whole(name: str, element: Element | None, most: int) -> Part:
+        if element is None:
+            return Part(name, [], 0)
+        if any(element is other for other in shown):
+            return Part(name, [f"{quoting.label(element)} (quoted above)"], 1)
+        shown.append(element)
+        return Part(name, [quoting.label(element), *quoting.excerpt(element, most)], 1)
+
+    visible = [element for element in thread.elements if not element.hidden]
+    first, last = (visible[0], visible[-1]) if visible else (None, None)
+    listed_elsewhere = (recovery.context, recovery.resume_point, *([] if last and last.turn else recovery.judgements))
+    is_new = not any(last is other for other in listed_elsewhere) and not (last and last.todos and not last.turn)
+    return [
+        Part("Statistics", about, 1),
+        _request(first if first is not recovery.context else None, room),
+        whole("Original context", recovery.context, room.quote),
+        whole("Resume point", recovery.resume_point, room.quote),
+        _judgements(recovery, room),
+        whole("Latest", last if is_new else None, room.quote),
+        _compound(recovery, room),
+        _files(thread, room),
+        _todos(recovery, room),
+        _steps(recovery, room),
+    ]
+
+
+def _request(first: Element | None, room: Room) -> Part:
+    """A session's task stands in its first turn, of whatever kind that is."""
+    if not first or not first.turn or not (first.turn.prompt or first.turn.plan_file):
+        return Part("First request", [], 0)
+    asked = quoting.quote(f"User: {first.turn.prompt}", room.quote // 3) if first.turn.prompt else []
+    plan = quoting.quote(f"Plan: {first.turn.plan_file}", room.quote) if first.turn.plan_file else []
+    return Part("First request", [quoting.label(first), *asked, *plan], 1)
+
+
+def _judgements(recovery: Recovery, room: Room) -> Part:
+    lines = []
+    for element in recovery.judgements:
+        lines.append(quoting.label(element) + (" · likely blocker" if recovery.is_blocker(element) else ""))
+        above = not element.turn and (element is recovery.context or element is recovery.resume_point)
+        if above:
+            lines[-1] += " (quoted above)"
+        else:
+            lines += quoting.verdicts(element, room.quote // 3)
+    return Part("Recent judgements", lines, len(recovery.judgements))
+
+
+def _compound(recovery: Recovery, room: Room) -> Part:
+    latest = recovery.compound[max(0, len(recovery.compound) - room.listed // 2) :]
+    # For turns, most of which are of several kinds, this is the place to show what the other parts do not.
+    latest = [item for item in latest if not item.turn or item not in (recovery.context, recovery.resume_point)]
+    lines = [line for element in latest for line in (quoting.label(element), quoting.headline(element, room.line))]
+    if lines and (rest := len(recovery.compound) - len(latest)):
+        lines.append(f"And {rest:,} more.")
+    return Part("Several kinds", lines, len(latest))
+
+
+def _files(thread: Thread, room: Room) -> Part:
+    turns = (element.turn for element in reversed(thread.elements) if element.turn)
+    files = list(dict.fromkeys(file for turn in turns for file in reversed(turn.work.files)))
+    latest = files[: room.listed * 2]
+    lines = [quoting.quote_line(file, room.line) for file in latest]
+    if lines and (rest := len(files) - len(latest)):
+        lines.append(f"And {rest:,} more, changed earlier.")
+    return Part("Changed files", lines, len(latest))
+
+
+def _todos(recovery: Recovery, room: Room) -> Part:
+    if not (checkpoint := recovery.checkpoint):
+        return Part("To-do list", [], 0)
+    todos = checkpoint.todos or ()
+    done, doing, pending = (
+        [at for at, todo in enumerate(todos) if todo.state == state]
+        for state in ("completed", "in_progress", "pending")
+    )
+    kept = sorted(done[max(0, len(done) - room.listed * 2) :] + (doing + pending)[: room.open_todos])
+    later = sum((element.at or 0) > (checkpoint.at or 0) for element in recovery.thread.elements)
+    lines = [
+        f"Checkpoint at {checkpoint.place}, {quoting.when(checkpoint.at)}"
+        + (f", with {wording.count(later, recovery.thread.unit)} after it" if later else "")
+        + f": {len(done):,} completed, {len(doing):,} in progress, {len(pending):,} pending.",
+        *(quoting.todo_line(todos[at], room.line) for at in kept),
+    ]
+    if rest := len(todos) - len(kept):
+        lines.append(f'And {rest:,} more; `recall elements --ask "last checkpoint"` on this source lists them all.')
+    return Part("To-do list", lines, len(kept))
+
+
+def _steps(recovery: Recovery, room: Room) -> Part:
+    steps, lines, before = recovery.next_steps[: max(2, room.listed)], [], ""
+    for step in steps:
+        if (reason := f"{step.reason} ({step.origin.place}):") != before:
+            lines.append(before := reason)
+        lines.append(quoting.quote_line(step.text, room.line * 2))
+    if rest := len(recovery.next_steps) - len(steps):
+        lines.append(f"And {rest:,} more.")
+    return Part("Next steps", lines or ["The record states none."], len(steps))

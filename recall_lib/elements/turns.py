@@ -1,0 +1,74 @@
+"""Sessions of the archive as threads of elements."""
+
+import sqlite3
+from collections.abc import Sequence
+
+from recall_lib import wording
+from recall_lib.archive.sessions import Session
+from recall_lib.archive.turns import Turn, turns_of
+from recall_lib.elements.classifier import classify_turn
+from recall_lib.elements.model import Element, Exchange, Thread
+from recall_lib.elements.work import is_plan, work_of
+from recall_lib.transcripts import events
+from recall_lib.transcripts.todos import TaskList
+
+USER = "user"
+_SHORT_ID = 8
+
+
+def session_thread(db: sqlite3.Connection, session: Session) -> Thread:
+    turns, tasks, elements = turns_of(db, session), TaskList(), []
+    for turn in turns:
+        exchange = exchange_of(turn, session)
+        model = next((event.name for event in turn.events if event.kind == events.REPLY), "")
+        elements.append(
+            Element(
+                *classify_turn(exchange),
+                author=model or ("agent" if turn.replies or turn.calls else USER),
+                at=turn.started_at,
+                body=_body(exchange),
+                place=f"session {session.id[:_SHORT_ID]} turn {turn.number}",
+                todos=tasks.items() if tasks.replay(turn.events) else None,
+                turn=exchange,
+            )
+        )
+    found = [event for turn in turns for event in turn.events]
+    # A title with `ref` may be another session's.
+    titles = [event.text for event in found if event.kind == events.TITLE and not event.ref]
+    requests = dict.fromkeys(event.text or event.ref for event in found if event.kind == events.PULL_REQUEST)
+    facts = [f"Branch: {session.branch}"] if session.branch else []
+    facts += [f"Pull requests: {wording.some(list(requests)[::-1], 3)}"] if requests else []
+    title = titles[-1] if titles else ""
+    return Thread(f"session {session.id}", "turn", tuple(elements), len(elements), title, facts=tuple(facts))
+
+
+def archive_thread(db: sqlite3.Connection, sessions: Sequence[Session]) -> Thread:
+    """The turns of all these sessions, by the time at which they began."""
+    elements = [element for session in sessions for element in session_thread(db, session).elements]
+    elements.sort(key=lambda element: element.at or 0)
+    return Thread("the archive", "turn", tuple(elements), len(elements))
+
+
+def exchange_of(turn: Turn, session: Session) -> Exchange:
+    plans = [event for event in turn.events if event.kind == events.PLAN]
+    spoken = [event.kind for event in turn.events if event.kind in (events.PROMPT, events.REPLY, events.CALL)]
+    return Exchange(
+        session.id,
+        turn.number,
+        prompt="" if turn.opener == events.PLAN else turn.request,
+        plan=next((plan.text for plan in reversed(plans) if not plan.ref), ""),
+        plan_file=next((plan.text for plan in plans if plan.ref and is_plan(plan.ref, session.cwd)), ""),
+        replies=turn.replies,
+        work=work_of(turn.calls, session.cwd),
+        unfinished=spoken[-1:] != [events.REPLY],
+    )
+
+
+def _body(turn: Exchange) -> str:
+    parts = {
+        "User": turn.prompt,
+        "Plan": turn.plan,
+        "Agent": "\n\n".join(reply.strip() for reply in turn.replies),
+        "Changed": ", ".join(turn.work.files),
+    }
+    return "\n\n".join(f"{label}: {text}" for label, text in parts.items() if text)
