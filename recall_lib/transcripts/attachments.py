@@ -1,6 +1,7 @@
 """Attachment records: what hooks and the harness put into the context."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -25,6 +26,9 @@ _HOOK_STATUS = {
     "hook_non_blocking_error": "error",
     "hook_blocking_error": "error",
 }
+# For any other event, a hook's plain output goes to the debug log and the model never sees it.
+_STDOUT_IS_CONTEXT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion")
+_INJECTIONS_FROM = [2, 1, 101]
 _LISTINGS = {
     "skill_listing": "content",
     "agent_listing_delta": "addedLines",
@@ -43,7 +47,7 @@ KNOWN |= {"queued_command", "nested_memory", "file", "instructions", "relevant_m
 def read_attachment(fields: dict[str, Any]) -> Iterator[Attached]:
     kind = string(fields, "type")
     if kind in _HOOK_STATUS:
-        yield _hook(fields, _HOOK_STATUS[kind])
+        yield from _hook(fields, _HOOK_STATUS[kind])
     elif kind == "queued_command":
         origin = string(_object(fields.get("origin")), "kind") or "human"
         typed = prompts.classify(text_of(fields.get("prompt")))
@@ -73,15 +77,28 @@ def read_attachment(fields: dict[str, Any]) -> Iterator[Attached]:
         )
 
 
-def _hook(fields: dict[str, Any], status: str) -> Attached:
-    data = {"event": string(fields, "hookEvent"), "status": status}
+def _hook(fields: dict[str, Any], status: str) -> Iterator[Attached]:
+    """A hook's run. Its text is what the hook put into the context, so most runs have none."""
+    event, content = string(fields, "hookEvent"), fields.get("content")
     details: dict[str, Any] = {"command": string(fields, "command"), "duration_ms": fields.get("durationMs")}
-    text = text_of(fields.get("content")) if status in ("success", "context") else ""
-    if status == "success" and (requested := _requested_context(string(fields, "stdout"))):
+    texts = [""]
+    if status == "context":
+        # All hooks of one event share a record, with a list item for each.
+        texts = [text_of([part]) for part in content] if isinstance(content, list) else [text_of(content)]
+    elif status == "success" and (requested := _requested_context(string(fields, "stdout"))):
         # The same text usually follows in a record of its own, with status "context".
-        text, details["from_json"] = requested, True
-    data |= {name: value for name, value in details.items() if value not in (None, "")}
-    return Attached(events.HOOK, string(fields, "hookName"), text, string(fields, "toolUseID"), data)
+        texts, details["from_json"] = [requested], True
+    elif status == "success" and event in _STDOUT_IS_CONTEXT:
+        texts = [text_of(content)]
+    data = {"event": event, "status": status} | {k: value for k, value in details.items() if value not in (None, "")}
+    for text in texts:
+        preview = {"preview": True} if text.lstrip().startswith("<persisted-output>") else {}
+        yield Attached(events.HOOK, string(fields, "hookName"), text, string(fields, "toolUseID"), data | preview)
+
+
+def records_injections(version: str) -> bool:
+    """Whether this version of Claude Code writes down what hooks inject."""
+    return [int(part) for part in re.findall(r"\d{1,9}", version)[:3]] >= _INJECTIONS_FROM
 
 
 def _requested_context(stdout: str) -> str:

@@ -1,0 +1,114 @@
+"""`recall manifest` and `recall metrics`."""
+
+import sqlite3
+from typing import Any
+
+import click
+
+from recall_lib import dates
+from recall_lib.archive import hook_metrics
+from recall_lib.archive.sessions import damage_notices, list_sessions
+from recall_lib.cli import options, output
+from recall_lib.cli.syncing import synced
+from recall_lib.errors import RecallError
+from recall_lib.settings import Settings, load_settings
+
+
+def since_option(default: str) -> options.Decorator[Any]:
+    text = f"Sessions that started since then: 12h, 4w, a date or all. Default: {default}, or all if that holds none."
+    return click.option("--since", metavar="AGE", help=text)
+
+
+def period_start(db: sqlite3.Connection, settings: Settings, since: str | None, default: str) -> int:
+    """The instant for `--since`. A default period without sessions gives way to all time, with a remark."""
+    start = dates.parse_since(default if since is None else since)
+    sessions = list_sessions(db, settings.transcripts)
+    if since is None and sessions and sessions[-1].started_at < start:
+        output.tell(f"No session started in the last {default}, so this covers all of them.")
+        start = 0
+    chosen = (session for session in sessions if session.started_at >= start)
+    output.warn(damage_notices(part for session in chosen for part in session.threads + session.subagents))
+    return start
+
+
+@click.command()
+@click.option("--session", metavar="ID", help="Show what this recorded session received, hook context included.")
+@click.option("--budget", type=click.IntRange(0), metavar="CHARS", help="Exit with 1 if the total is above this.")
+@click.option("--verbose", "-v", is_flag=True, help="List the files of each section.")
+@options.as_json
+@options.sources
+def manifest(
+    session: str | None, budget: int | None, verbose: bool, as_json: bool, no_sync: bool, **flags: Any
+) -> None:
+    """Show what a session starts with, and its size.
+
+    \b
+    Examples:
+      recall manifest --verbose
+      recall manifest --budget 20000
+      recall manifest --session 3f2a
+    """
+    from recall_lib.context.manifest import new_session, recorded_session
+    from recall_lib.context.tokens import estimate
+
+    settings = load_settings(**flags)
+    if session is None:
+        output.warn(settings.notices)
+        found = new_session(settings)
+    else:
+        with synced(settings, no_sync) as db:
+            found = recorded_session(db, settings, session)
+    if as_json:
+        output.print_json(found.as_json())
+    else:
+        click.echo(found.text(verbose=verbose))
+        output.tell(f"About {estimate(found.chars):,} tokens (characters / 4, which is low).")
+    output.warn(found.notices)
+    if budget is not None and found.chars > budget:
+        largest = max(found.sections, key=lambda section: section.chars)
+        raise RecallError(
+            f"The total of {found.chars:,} chars is {found.chars - budget:,} above the budget of {budget:,}. "
+            f"The largest section is {largest.name}; --verbose lists its files."
+        )
+
+
+@click.command()
+@since_option("7d")
+@click.option("--enable", is_flag=True, help="From now on, collect scores from memory hooks' session caches.")
+@click.option("--disable", is_flag=True, help="Stop collecting them. What was collected stays.")
+@options.as_json
+@options.sources
+def metrics(since: str | None, enable: bool, disable: bool, as_json: bool, no_sync: bool, **flags: Any) -> None:
+    """Show what hooks inject, and whether the agent uses it.
+
+    \b
+    Examples:
+      recall metrics --since 30d
+      recall metrics --enable
+    """
+    if enable and disable:
+        raise click.UsageError("Give --enable or --disable, not both.")
+    settings = load_settings(**flags)
+    if enable or disable:
+        _switch(settings, enable, as_json)
+        return
+    from recall_lib.context.layout import metrics_blocks
+    from recall_lib.context.metrics import metrics as measure
+
+    with synced(settings, no_sync) as db:
+        found = measure(db, settings, since=period_start(db, settings, since, "7d"))
+    if as_json:
+        output.print_json_text(found.model_dump_json(indent=2))
+    else:
+        output.show(metrics_blocks(found, settings.project.main.name))
+
+
+def _switch(settings: Settings, on: bool, as_json: bool) -> None:
+    hook_metrics.switch(settings, on)
+    folder = hook_metrics.cache_folder(settings)
+    if as_json:
+        output.print_json({"collecting": on, "folder": str(folder)})
+    elif on:
+        output.say(f"Collection is enabled: every sync now reads hooks' session caches in {folder}.")
+    else:
+        output.say("Collection is disabled. Injections still come from the transcripts, and collected scores stay.")

@@ -1,0 +1,181 @@
+"""What a session's context holds that nobody typed: from the files for a new one, from the archive for an old one."""
+
+import re
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from recall_lib import limits
+from recall_lib.archive.conversation import branches
+from recall_lib.archive.sessions import find_session, list_sessions
+from recall_lib.context.injections import injections_in
+from recall_lib.context.sections import Section, manifest_text
+from recall_lib.context.skills import listed_skills
+from recall_lib.context.tokens import estimate
+from recall_lib.errors import Notice
+from recall_lib.index.entries import last_loaded_line
+from recall_lib.index.loaded import LoadedFile, loaded_files
+from recall_lib.index.markdown import blank_comments, split_front_matter
+from recall_lib.index.targets import display_path
+from recall_lib.settings import Settings
+from recall_lib.transcripts import events, paths
+from recall_lib.transcripts.attachments import records_injections
+from recall_lib.transcripts.events import Event
+from recall_lib.wording import count
+
+INSTRUCTIONS, IMPORTS, RULES, MEMORY = "Instructions", "Imports", "Rules", "Auto-memory"
+SKILLS, HOOKS = "Skill listing", "Hook context"
+_FROM_FILES = {"instructions": INSTRUCTIONS, "imports": IMPORTS, "rules": RULES, "memory": MEMORY}
+_FROM_EVENTS = {
+    "skill_listing": SKILLS,
+    "agent_listing": "Agent listing",
+    "deferred_tools": "Tool listing",
+    "mcp_instructions": "MCP instructions",
+    "rule": "Rules on demand",
+    "memory": "Recalled memories",
+}
+_INSTRUCTION_FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
+_INLINE_COMMENT = re.compile(r"^(?! {0,3}<!--).*<!--.*", re.MULTILINE)
+
+
+class Part(NamedTuple):
+    """A file, a listing or an injection."""
+
+    name: str
+    chars: int
+    items: int = 1
+    cut_chars: int = 0
+    """What the load limit keeps out. It is not in `chars`."""
+    cut_lines: int = 0
+
+
+@dataclass
+class Manifest:
+    parts: dict[str, list[Part]]
+    session: str | None = None
+    not_recorded: list[str] = field(default_factory=list)
+    """Sections of which the session's transcript says nothing, though it may have had them."""
+    notices: list[Notice] = field(default_factory=list)
+
+    @property
+    def sections(self) -> list[Section]:
+        return [
+            Section(name, sum(part.chars for part in parts), sum(part.items for part in parts))
+            for name, parts in self.parts.items()
+        ]
+
+    @property
+    def chars(self) -> int:
+        return sum(section.chars for section in self.sections)
+
+    def text(self, *, verbose: bool = False) -> str:
+        details = {name: list(map(_describe, parts)) for name, parts in self.parts.items()}
+        return manifest_text(self.sections, details if verbose else None)
+
+    def as_json(self) -> dict[str, Any]:
+        sections = {
+            name: {"chars": chars, "count": items, "tokens": estimate(chars), "parts": _as_json(self.parts[name])}
+            for name, chars, items in self.sections
+        }
+        return {
+            "session_id": self.session,
+            "sections": sections,
+            "total_chars": self.chars,
+            "total_tokens": estimate(self.chars),
+            "not_recorded": self.not_recorded,
+            "warnings": [notice._asdict() for notice in self.notices],
+        }
+
+
+def new_session(settings: Settings) -> Manifest:
+    """What a session that started now, in the project's root, would be given."""
+    manifest = Manifest({name: [] for name in (*_FROM_FILES.values(), SKILLS)})
+    root = paths.absolute(str(settings.project.root))
+
+    def shown(path: Path) -> str:
+        return display_path(paths.absolute(str(path)), root)
+
+    for file in loaded_files(settings, manifest.notices):
+        manifest.parts[_FROM_FILES[file.section]].append(part := _file_part(file, shown(file.path)))
+        if part.cut_chars:
+            message = (
+                f"{part.name} is past the load limit ({limits.MEMORY_LINES} lines, {limits.MEMORY_BYTES // 1000} KB): "
+                f"the agent never sees the last {count(part.cut_lines, 'line')} ({part.cut_chars:,} chars). Shorten it."
+            )
+            manifest.notices.append(Notice("load_limit", message))
+    manifest.parts[SKILLS] = [Part(shown(path), len(line)) for path, line in listed_skills(settings, manifest.notices)]
+    return manifest
+
+
+def recorded_session(db: sqlite3.Connection, settings: Settings, name: str) -> Manifest:
+    """What the main thread of this session was given, from its start to its end."""
+    session = find_session(list_sessions(db, settings.transcripts), name)
+    kinds = (events.CONTEXT, events.HOOK, events.PROMPT, events.REPLY, events.COMPACTION)
+    forks = zip(session.threads, branches(db, session, kinds), strict=True)
+    fork, placed = max(forks, key=lambda pair: (pair[0].session == name, pair[0].session.startswith(name)))
+    thread = [one.event for one in placed if not one.event.agent]
+    found: dict[str, list[Part]] = {}
+    for section, part in _recorded_parts(thread, session.cwd):
+        found.setdefault(section, []).append(part)
+    known = set(found)
+    if known.intersection(_FROM_FILES.values()):
+        known.update(_FROM_FILES.values())
+    if any(map(records_injections, session.seen("versions"))):
+        known.update((SKILLS, HOOKS))
+    order = dict.fromkeys((*_FROM_FILES.values(), *_FROM_EVENTS.values(), HOOKS))
+    manifest = Manifest({section: found.get(section, []) for section in order if section in known}, fork.session)
+    manifest.not_recorded = [section for section in (*_FROM_FILES.values(), SKILLS, HOOKS) if section not in known]
+    if manifest.not_recorded:
+        message = (
+            f"Not recorded in this session's transcript, and so not in the total: {', '.join(manifest.not_recorded)}. "
+            "`recall manifest` shows today's files."
+        )
+        manifest.notices.append(Notice("not_recorded", message))
+    return manifest
+
+
+def _file_part(file: LoadedFile, name: str) -> Part:
+    text, cut = file.text, ""
+    if file.section == "memory" and (last := last_loaded_line(text, file.path)):
+        # A first line that is past the limit by itself is cut in its middle.
+        head = text.encode("utf-8", "replace")[: limits.MEMORY_BYTES].decode("utf-8", "ignore")
+        end = len(head) if last < 0 else len("\n".join(text.split("\n")[:last])) + 1
+        text, cut = text[:end], text[end:]
+    elif file.section == "rules" and (split := split_front_matter(text))[0]:
+        text = split[1].lstrip("\n")
+    # Only a comment that starts its line is stripped, so the others are disguised first.
+    text = _INLINE_COMMENT.sub(lambda line: line[0].replace("<!--", "<!__"), text)
+    lines = cut.rstrip().count("\n") + 1 if cut else 0
+    return Part(name, len(blank_comments(text, keep_lines=False)), 1, len(cut), lines)
+
+
+def _recorded_parts(thread: list[Event], cwd: str) -> Iterable[tuple[str, Part]]:
+    for event in thread:
+        if event.kind == events.CONTEXT and event.name == "instructions":
+            yield _section_of(event), Part(display_path(event.ref, cwd), event.size)
+        elif event.kind == events.CONTEXT and event.name in _FROM_EVENTS and event.size:
+            items = event.details().get("count")
+            name = display_path(event.ref, cwd) if event.ref else f"line {event.line}"
+            yield _FROM_EVENTS[event.name], Part(name, event.size, items if isinstance(items, int) else 1)
+    for injection in injections_in(thread):
+        name = injection.hook if injection.hook.startswith(injection.event) else f"{injection.event} {injection.hook}"
+        yield HOOKS, Part(name, injection.chars or 0)
+
+
+def _section_of(event: Event) -> str:
+    if event.details().get("scope") == "AutoMem":
+        return MEMORY
+    if "/.claude/rules/" in event.ref:
+        return RULES
+    return INSTRUCTIONS if paths.name_of(event.ref) in _INSTRUCTION_FILES else IMPORTS
+
+
+def _describe(part: Part) -> str:
+    cut = f"; {part.cut_chars} chars in {count(part.cut_lines, 'line')} cut off" if part.cut_chars else ""
+    return f"{part.name}: {part.chars} chars, ~{estimate(part.chars)} tokens{cut}"
+
+
+def _as_json(parts: list[Part]) -> list[dict[str, Any]]:
+    return [part._asdict() | {"tokens": estimate(part.chars)} for part in parts]

@@ -1,0 +1,122 @@
+"""Keyword uptake: the agent starts to use an item's words after it was injected. Chance does that too, so each item
+is also tried on sessions that never received it."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from recall_lib.context.injections import Injection
+from recall_lib.context.items import Item, is_distinctive
+from recall_lib.keywords import STOP_WORDS, stem, words
+from recall_lib.transcripts import events
+from recall_lib.transcripts.events import Event
+
+CONTROLS = 3
+_LEAST_WORDS = 2
+_LEAST_SHARE = 1 / 3
+_CONTROLS_TRIED = 12
+
+
+class Trial(NamedTuple):
+    """An item in a session, from its first injection on."""
+
+    session: int
+    injection: Injection
+    item: Item
+    taken_up: bool
+    controls: list[tuple[int, bool]]
+    """Other sessions, and the outcome in each: CONTROLS of them, or none."""
+
+
+class Speech:
+    """When each word of interest first came up in a thread, counted in the agent's replies."""
+
+    __slots__ = ("_first", "_replies", "chars")
+
+    def __init__(self, thread: Sequence[Event], vocabulary: "Vocabulary") -> None:
+        # Twice the number of earlier replies, plus one if the agent itself brought the word up.
+        self._first: dict[str, int] = {}
+        self._replies: list[int] = []
+        self.chars = 0
+        for position, event in enumerate(thread):
+            if event.kind in (events.PROMPT, events.REPLY):
+                own = event.kind == events.REPLY
+                for word in vocabulary.within(event.text):
+                    self._first.setdefault(word, 2 * len(self._replies) + own)
+                if own:
+                    self._replies.append(position)
+                    self.chars += len(event.text)
+
+    def progress(self, position: int) -> float:
+        """The share of the replies that came before this position."""
+        return bisect_left(self._replies, position) / max(1, len(self._replies))
+
+    def takes_up(self, item: Item, progress: float) -> bool | None:
+        """Whether the agent went on to use a third of some line's new words; None if it had no chance to."""
+        before = round(progress * len(self._replies))
+        if before >= len(self._replies):
+            return None
+        outcome = None
+        for line in item.lines:
+            firsts = [self._first.get(word, -1) for word in line]
+            used = sum(first > 2 * before and first % 2 for first in firsts)
+            # A word that the user brought up, even later, says nothing about the item.
+            new = used + firsts.count(-1)
+            if used >= max(_LEAST_WORDS, new * _LEAST_SHARE):
+                return True
+            outcome = False if new >= _LEAST_WORDS else outcome
+        return outcome
+
+
+class Vocabulary(dict[str, str]):
+    """Maps a word to its stem if an injected item has that, else to nothing. It fills as it is asked."""
+
+    def __init__(self, items: Collection[Item]) -> None:
+        self._stems = {word: word for item in items for line in item.lines for word in line}
+
+    def __missing__(self, word: str) -> str:
+        wanted = word not in STOP_WORDS and is_distinctive(word)
+        self[word] = found = self._stems.get(stem(word), "") if wanted else ""
+        return found
+
+    def within(self, text: str) -> set[str]:
+        return set(map(self.__getitem__, words(text))) - {""}
+
+
+class Controls:
+    """The sessions to try an item on. A longer session says more words, so they are matched by length."""
+
+    def __init__(self, speeches: dict[int, Speech], received: dict[int, set[int]]) -> None:
+        """`received` has, for each item, the sessions that it was injected into."""
+        self._speeches = speeches
+        self._received = received
+        self._by_length = sorted((speech.chars, session) for session, speech in speeches.items() if speech.chars)
+        self._pools: dict[int, list[tuple[int, int]]] = {}
+
+    def outcomes(self, item: Item, speech: Speech, progress: float) -> list[tuple[int, bool]]:
+        found: list[tuple[int, bool]] = []
+        for _, session in zip(range(_CONTROLS_TRIED), self._nearest(item, speech.chars), strict=False):
+            if (outcome := self._speeches[session].takes_up(item, progress)) is not None:
+                found.append((session, outcome))
+            if len(found) == CONTROLS:
+                break
+        return (found * CONTROLS)[:CONTROLS]  # so that every trial weighs the same
+
+    def _nearest(self, item: Item, chars: int) -> Iterator[int]:
+        """Sessions without the item that are at most twice or half as long, the most alike first."""
+        received, pool = self._received[item.identity], self._by_length
+        if len(received) * 4 > len(pool):  # stepping over so many, for each of them, would be quadratic
+            if item.identity not in self._pools:
+                self._pools[item.identity] = [entry for entry in pool if entry[1] not in received]
+            pool = self._pools[item.identity]
+        above = bisect_left(pool, (chars, -1))
+        below = above - 1
+        while True:
+            down = chars / pool[below][0] if below >= 0 else 3
+            up = pool[above][0] / chars if above < len(pool) else 3
+            if min(down, up) > 2:
+                return
+            session = pool[below if down < up else above][1]
+            below, above = (below - 1, above) if down < up else (below, above + 1)
+            if session not in received:
+                yield session
