@@ -1,0 +1,1 @@
+"""The report and the metrics as one HTML file that works offline."""

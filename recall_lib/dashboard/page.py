@@ -1,0 +1,83 @@
+"""The two pages: the recall report alone, and the dashboard."""
+
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from recall_lib import dates
+from recall_lib.analysis import analyse
+from recall_lib.context.manifest import new_session
+from recall_lib.context.metrics import summarise
+from recall_lib.context.study import study
+from recall_lib.dashboard import context_data, recall_data
+from recall_lib.dashboard.html import render
+from recall_lib.errors import Notice, RecallError
+from recall_lib.report_model import Report
+from recall_lib.settings import Settings
+from recall_lib.stages.report import Analysis, cutoff
+from recall_lib.stages.report import report as build_report
+
+
+def report_html(db: sqlite3.Connection, analysis: Analysis, report: Report) -> str:
+    summary = report.summary
+    return render(
+        recall_data.page_data(db, analysis, report),
+        title="Recall report",
+        project=report.project,
+        simulated=report.simulated,
+        period=_period(summary.first_day, summary.last_day),
+        report=report,
+        warnings=[warning.message for warning in report.warnings],
+    )
+
+
+def dashboard_html(
+    db: sqlite3.Connection, settings: Settings, *, since: int = 0, notices: Sequence[Notice] = ()
+) -> str:
+    """Every session that started from `since`, and the baseline however old it is. No index or session is needed."""
+    data: dict[str, Any] = {}
+    analysis, report, problem = None, None, None
+    try:
+        analysis = _from(since, analyse(db, replace(settings, sessions=None)))
+    except RecallError as error:
+        problem = str(error)
+    if analysis:
+        report = build_report(analysis)
+        data = recall_data.page_data(db, analysis, report)
+    found = study(db, settings, since=since)
+    metrics = summarise(db, settings, found)
+    manifest = new_session(settings)
+    days = [day.day for day in metrics.days]
+    warnings = [*(report.warnings if report else settings.notices), *notices, *manifest.notices]
+    return render(
+        data | context_data.page_data(found, metrics, recall_data.pairs_by_session(analysis) if analysis else {}),
+        title="Memory dashboard",
+        project=settings.project.main.name,
+        simulated=settings.simulated,
+        period=_period(min(days, default=dates.day(since) if since else None), max(days, default=None)),
+        report=report,
+        problem=problem,
+        metrics=metrics,
+        manifest=manifest,
+        warnings=list(dict.fromkeys(warning.message for warning in warnings)),
+    )
+
+
+def _from(since: int, analysis: Analysis) -> Analysis:
+    """Without the with-index sessions that started earlier. The baseline stays: it is older by its nature."""
+    sessions, before = analysis.sessions, cutoff(analysis.settings, analysis.entries.about) or 0
+    kept = sessions["session_id"][(sessions["started_at"] >= since) | (sessions["started_at"] < before)]
+    if len(kept) == len(sessions):
+        return analysis
+    if kept.empty:
+        raise RecallError(f"No session has started since {dates.day(since)}. Try `--since all`.")
+    tables = {name: getattr(analysis, name) for name in ("sessions", "calls", "topics", "pairs")}
+    narrowed = {name: table[table["session_id"].isin(kept)].reset_index(drop=True) for name, table in tables.items()}
+    return replace(analysis, available_sessions=len(kept), **narrowed)
+
+
+def _period(first: str | None, last: str | None) -> str:
+    if not first or not last:
+        return f"since {first}" if first else ""
+    return first if first == last else f"{first} to {last}"
