@@ -51,21 +51,24 @@ class Turn(NamedTuple):
 
 def turns_of(db: sqlite3.Connection, session: Session, *, subagents: bool = False) -> list[Turn]:
     """The main thread's turns in order, each once however many forks hold it; then, if wanted, the subagents'."""
+    return turns_from(conversation(db, session, subagents=subagents))
+
+
+def turns_from(found: list[Placed]) -> list[Turn]:
+    """As `turns_of`, for a caller that has the session's `conversation` already."""
     threads: dict[str, list[Placed]] = {"": []}
-    for placed in conversation(db, session, subagents=subagents):
+    for placed in found:
         threads.setdefault(placed.event.agent, []).append(placed)
-    main = split_turns(threads.pop(""))
-    helpers = (
-        turn for agent, thread in threads.items() if not finder.is_compactor(agent) for turn in split_turns(thread)
-    )
-    return main + under_parents(helpers, main)
+    main = _split(threads.pop(""))
+    helpers = (turn for agent, thread in threads.items() if not finder.is_compactor(agent) for turn in _split(thread))
+    return main + _under_parents(helpers, main)
 
 
-def split_turns(thread: list[Placed], *, number: int = 1, segment: int = 1) -> list[Turn]:
-    """One thread's events as turns, counted on from `number` and `segment`."""
+def _split(thread: list[Placed]) -> list[Turn]:
     outcomes = {(source.id, event.ref): event.name for source, event in thread if event.kind == events.RESULT}
     elsewhere = {ref: outcome for (_, ref), outcome in outcomes.items()}
     turns: list[Turn] = []
+    segment = 1
     for source, start, found in _stretches(thread):
         segment += sum(event.kind == events.COMPACTION for event in found)
         first = found[start]
@@ -75,7 +78,7 @@ def split_turns(thread: list[Placed], *, number: int = 1, segment: int = 1) -> l
         calls = (event for event in found if event.kind == events.CALL)
         turns.append(
             Turn(
-                number=number + len(turns),
+                number=len(turns) + 1,
                 opener="command" if command else first.kind if opens else "continuation",
                 command=command,
                 prompt=first.text if opens else "",
@@ -93,7 +96,7 @@ def split_turns(thread: list[Placed], *, number: int = 1, segment: int = 1) -> l
     return turns
 
 
-def under_parents(helpers: Iterable[Turn], main: list[Turn]) -> list[Turn]:
+def _under_parents(helpers: Iterable[Turn], main: list[Turn]) -> list[Turn]:
     """Subagents' turns, each with the number and segment of the main turn that began last before it."""
     parents = sorted((turn.started_at, turn.number, turn.segment) for turn in main) or [(0, 1, 1)]
     starts = [parent[0] for parent in parents]

@@ -1,0 +1,83 @@
+"""What the search, browsing and lookup commands share."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from recall_lib.cli import options, output
+from recall_lib.cli.syncing import progress_bar
+from recall_lib.search import listing
+from recall_lib.search.index import session_number, with_index
+from recall_lib.settings import Settings
+
+if TYPE_CHECKING:
+    from recall_lib.archive.sessions import Session
+    from recall_lib.matching import ProjectFiles
+
+_Result = TypeVar("_Result")
+
+POSITIVE = click.IntRange(min=1)
+since = click.option("--since", metavar="AGE|DATE", help="Only from then on: 12h, 7d, 4w or 2026-02-01.")
+full = click.option("--full", is_flag=True, help="Cut nothing short.")
+
+
+def paged(limit: int) -> options.Decorator[Any]:
+    return options.together(
+        click.option("--limit", type=POSITIVE, default=limit, metavar="N", help=f"Show at most N. Default: {limit}."),
+        click.option("--offset", type=click.IntRange(min=0), default=0, metavar="N", help="Skip the first N."),
+        options.as_json,
+        options.sources,
+    )
+
+
+def indexed(db: sqlite3.Connection, settings: Settings, work: Callable[[sqlite3.Connection], _Result]) -> _Result:
+    """Call `work` with the search index, brought up to date."""
+
+    def checked(index: sqlite3.Connection) -> _Result:
+        if not index.execute("SELECT 1 FROM sessions").fetchone():
+            warn_of_no_sessions(settings)
+        return work(index)
+
+    return with_index(db, settings, checked, lambda: progress_bar("Indexing sessions"))
+
+
+def warn_of_no_sessions(settings: Settings) -> None:
+    from recall_lib.archive.sessions import no_sessions
+
+    output.tell(f"Warning: {no_sessions(settings)}")
+
+
+def session_named(db: sqlite3.Connection, settings: Settings, name: str) -> "Session":
+    from recall_lib.archive.sessions import find_session, list_sessions
+
+    return find_session(list_sessions(db, settings.transcripts), name)
+
+
+def indexed_session(db: sqlite3.Connection, index: sqlite3.Connection, settings: Settings, name: str) -> int:
+    return session_number(index, session_named(db, settings, name).id)
+
+
+def project_files(db: sqlite3.Connection, settings: Settings) -> "ProjectFiles":
+    from recall_lib.archive.ownership import known_checkouts
+    from recall_lib.matching import ProjectFiles
+
+    return ProjectFiles(settings.project.root, known_checkouts(db))
+
+
+def short_ids(db: sqlite3.Connection) -> listing.Short:
+    query = "SELECT count(DISTINCT session) = 1 FROM transcripts WHERE session BETWEEN ?1 AND ?1 || '~'"
+    return listing.shortener(lambda start: bool(db.execute(query, (start,)).fetchone()[0]))
+
+
+def present(found: dict[str, Any], as_json: bool, lines: Iterable[str], *remarks: str) -> None:
+    """The JSON; or the lines, and on standard error the remarks."""
+    if as_json:
+        output.print_json(found)
+        return
+    if text := "\n".join(lines).rstrip("\n"):
+        click.echo(text, color=False if os.environ.get("NO_COLOR") else None)
+    if remark := " ".join(filter(None, remarks)):
+        output.tell(remark)

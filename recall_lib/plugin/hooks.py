@@ -1,0 +1,88 @@
+"""The hooks. Whatever happens in one, Claude Code must see exit 0 and no output but the context that we mean to add."""
+
+import io
+import json
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
+from typing import Any
+
+LOG_NAME = "hooks.log"
+_LOG_BYTES = 256 * 1024
+# Another recall that holds the archive this long is syncing the same files.
+_WAIT_SECONDS = 5.0
+
+
+def run_hook(arguments: Sequence[str]) -> None:
+    try:
+        if len(arguments) != 1 or arguments[0] not in _HANDLERS:
+            raise ValueError(f"The event must be one of {', '.join(_HANDLERS)}.")
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            printed = _HANDLERS[arguments[0]](_read_payload())
+        if printed:
+            print(printed, flush=True)
+    except BaseException as error:
+        with suppress(BaseException):
+            _log(arguments, error)
+
+
+def _read_payload() -> dict[str, Any]:
+    from recall_lib.files import decode_text
+
+    text = "" if sys.stdin is None or sys.stdin.isatty() else decode_text(sys.stdin.buffer.read())
+    payload = json.loads(text) if text.strip() else {}
+    if not isinstance(payload, dict):
+        raise ValueError("The input is not a JSON object.")
+    return payload
+
+
+def _sync(payload: dict[str, Any]) -> None:
+    from recall_lib.archive import ownership
+    from recall_lib.archive.database import open_archive
+    from recall_lib.archive.sync import sync, sync_files
+    from recall_lib.settings import load_settings
+    from recall_lib.transcripts import finder
+
+    # The agent may have moved to a subfolder, which outside git would pass for a project of its own.
+    folder = os.environ.get("RECALL_PROJECT") or os.environ.get("CLAUDE_PROJECT_DIR") or payload.get("cwd")
+    settings = load_settings(project=folder)
+    with open_archive(settings.archive_path, wait=_WAIT_SECONDS) as db:
+        # This session goes first: a long first sync may be cut off by the hook's timeout.
+        file = Path(str(payload.get("transcript_path") or "")).expanduser().resolve()
+        if not settings.transcripts and file.is_file():
+            checkouts = ownership.remember_checkouts(db, settings.project)
+            if ownership.belongs(finder.first_cwd(str(file)), settings.project, checkouts):
+                sync_files(db, ownership.with_subagents([str(file)], []), own=True)
+        sync(db, settings)
+
+
+def _session_start(payload: dict[str, Any]) -> str | None:
+    from recall_lib.elements.session_start import session_start
+
+    context = session_start(payload)
+    return context and json.dumps(
+        {"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": context}}
+    )
+
+
+_HANDLERS = {"stop": _sync, "pre-compact": _sync, "session-start": _session_start}
+
+
+def _log(arguments: Sequence[str], error: BaseException) -> None:
+    from recall_lib import dates
+    from recall_lib.files import write_private
+    from recall_lib.render.document import one_line
+    from recall_lib.settings import recall_home
+
+    entry = one_line(f"{dates.iso(dates.now())} hook {' '.join(arguments)}: {type(error).__name__}: {error}") + "\n"
+    if os.environ.get("RECALL_DEBUG"):
+        import traceback
+
+        entry += "".join(traceback.format_exception(error))
+    log = recall_home() / LOG_NAME
+    if not log.exists() or log.stat().st_size > _LOG_BYTES:
+        write_private(log, log.read_bytes()[-_LOG_BYTES // 2 :].partition(b"\n")[2] if log.exists() else b"")
+    with log.open("a", encoding="utf-8", errors="replace") as stream:
+        stream.write(entry)

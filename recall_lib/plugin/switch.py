@@ -1,0 +1,113 @@
+"""Merging the plugin into a project's local Claude Code settings, and taking it out again."""
+
+import codecs
+import json
+import re
+import shutil
+from pathlib import Path
+from typing import Any
+
+from recall_lib.errors import Notice, RecallError
+from recall_lib.files import read_text, write_private
+from recall_lib.git import git
+from recall_lib.limits import MIB
+from recall_lib.settings import Settings
+
+MARKETPLACE = "memory-recall"
+PLUGIN = f"recall@{MARKETPLACE}"
+_ENTRIES = {"extraKnownMarketplaces": MARKETPLACE, "enabledPlugins": PLUGIN}
+_MANIFEST = ".claude-plugin/marketplace.json"
+
+
+def settings_file(settings: Settings) -> Path:
+    return settings.project.root / ".claude" / "settings.local.json"
+
+
+def enable(settings: Settings) -> bool:
+    """Returns whether the settings changed."""
+    file = settings_file(settings)
+    text, content = _read(file)
+    source = {"source": "directory", "path": str(_publish(settings.home))}
+    before = json.dumps(content)
+    marketplaces, plugins = (content.setdefault(section, {}) for section in _ENTRIES)
+    known = marketplaces.get(MARKETPLACE)
+    marketplaces[MARKETPLACE] = (known if isinstance(known, dict) else {}) | {"source": source}
+    plugins[PLUGIN] = True
+    if changed := json.dumps(content) != before:
+        _write(file, content, text)
+    return changed
+
+
+def disable(settings: Settings) -> bool:
+    """Returns whether the settings changed."""
+    file = settings_file(settings)
+    text, content = _read(file)
+    ours = [(section, name) for section, name in _ENTRIES.items() if name in content.get(section, ())]
+    for section, name in ours:
+        del content[section][name]
+        if not content[section]:
+            del content[section]
+    if ours:
+        _write(file, content, text)
+    return bool(ours)
+
+
+def cautions(settings: Settings) -> list[Notice]:
+    found = []
+    if not shutil.which("recall"):
+        found.append(Notice("not_on_path", "`recall` is not on the PATH; until it is, the plugin does nothing."))
+    listing = ("ls-files", "--cached", "--others", "--exclude-standard", "--", ".claude/settings.local.json")
+    if settings.project.git_dir and git(settings.project.root, *listing):
+        message = (
+            "git does not ignore .claude/settings.local.json, which names a folder of yours. Add it to .gitignore."
+        )
+        found.append(Notice("not_ignored", message))
+    return found
+
+
+def _publish(home: Path) -> Path:
+    """Copy the marketplace to a place that, unlike a Python environment, survives an upgrade."""
+    package = Path(__file__).parent
+    # A wheel holds it beside this file; a checkout, at its root.
+    source = next(
+        (place for place in (package / "marketplace", package.parents[1]) if (place / _MANIFEST).is_file()), None
+    )
+    if source is None:
+        raise RecallError("This installation lacks the plugin's files. Install memory-recall again.")
+    target = home / "marketplace"
+    files = [source / _MANIFEST, *(path for path in (source / "plugin").rglob("*") if path.is_file())]
+    copies = {target / file.relative_to(source): file for file in files}
+    for copy, file in copies.items():
+        write_private(copy, file.read_bytes())
+    for outdated in [path for path in (target / "plugin").rglob("*") if path.is_file() and path not in copies]:
+        outdated.unlink()
+    return target
+
+
+def _read(file: Path) -> tuple[str, dict[str, Any]]:
+    text = read_text(file, 16 * MIB) if file.exists() else ""
+    try:
+        content = json.loads(text) if text.strip() else {}
+    except (ValueError, RecursionError) as error:
+        raise RecallError(f"{file} is not valid JSON ({error}) and was left as it is. Mend it first.") from None
+    if not isinstance(content, dict):
+        raise RecallError(f"{file} does not hold a JSON object and was left as it is. Mend it first.")
+    for section in _ENTRIES:
+        if not isinstance(content.get(section, {}), dict):
+            raise RecallError(f"{section} in {file} is not a JSON object; the file was left as it is. Mend it first.")
+    return text, content
+
+
+def _write(file: Path, content: dict[str, Any], before: str) -> None:
+    """In one step, through a link, and with the indent, line ends and permissions that the file had."""
+    target = file.resolve()
+    raw, mode = (target.read_bytes(), target.stat().st_mode) if target.exists() else (b"", None)
+    indent = re.search(r'^([ \t]+)"', before, re.MULTILINE)
+    text = json.dumps(content, indent=indent[1] if indent else 2, ensure_ascii=False)
+    text += "\n" if before.endswith("\n") or not before.strip() else ""
+    text = text.replace("\n", "\r\n") if b"\r\n" in raw else text
+    target.parent.mkdir(parents=True, exist_ok=True)
+    # Half a surrogate pair, which JSON may hold, has no UTF-8; this writes it as the escape that it was.
+    write_private(target, codecs.BOM_UTF8 * raw.startswith(codecs.BOM_UTF8) + text.encode("utf-8", "backslashreplace"))
+    if mode is not None:
+        target.chmod(mode)

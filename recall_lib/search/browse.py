@@ -1,0 +1,201 @@
+"""Sessions, turns and compactions, straight from the archive."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from recall_lib import dates, wording
+from recall_lib.archive.conversation import conversation
+from recall_lib.archive.sessions import Session
+from recall_lib.archive.turns import Turn, turns_from
+from recall_lib.errors import RecallError
+from recall_lib.matching import ProjectFiles
+from recall_lib.search.passages import describe_call
+from recall_lib.search.results import Page
+from recall_lib.search.titles import first_prompt, titles_of
+from recall_lib.transcripts import events
+from recall_lib.transcripts.events import Event
+
+# What a turn shows unless it is asked for in full.
+TEXT_CHARS = 2_000
+_CALL_CHARS = 160
+_MOST_REPLIES = 10
+_MOST_CALLS = 20
+
+Json = dict[str, Any]
+
+
+def sessions_page(db: sqlite3.Connection, sessions: list[Session], since: int, page: Page) -> Json:
+    """Newest first."""
+    chosen = [session for session in reversed(sessions) if session.ended_at >= since]
+    rows = []
+    for session in chosen[page.offset : page.end]:
+        placed = conversation(db, session)
+        rows.append(_summary(session, [event for _, event in placed], turns_from(placed)))
+    return page.of("sessions", rows, len(chosen))
+
+
+def session_details(db: sqlite3.Connection, session: Session, project: ProjectFiles) -> Json:
+    placed = conversation(db, session, subagents=True)
+    main = [event for _, event in placed if not event.agent]
+    turns = turns_from(placed)
+    calls = [call for turn in turns for call in turn.calls if call.outcome != "error"]
+    edited = [path for call in calls for action, path, _ in call.event.accesses() if action == "edit"]
+    roots = "\n".join(project.roots_of(session.cwd, edited))
+    links = (event for event in main if event.kind == events.PULL_REQUEST)
+    return _summary(session, main, [turn for turn in turns if not turn.agent]) | {
+        "cwd": session.cwd,
+        "forks": [name for name in session.names if name != session.id.partition("~")[0]],
+        "models": session.seen("models"),
+        "tools": dict(Counter(event.name for event in main if event.kind == events.CALL).most_common()),
+        "subagents": list(dict.fromkeys(turn.agent for turn in turns if turn.agent)),
+        "edited_files": sorted({project.locate(path, roots)[0] for path in edited}),
+        "pull_requests": [pull_request(link.ref, link.name, link.text) for link in links],
+        "transcripts": [thread.path for thread in session.threads],
+    }
+
+
+def pull_request(number: str, repository: str, url: str) -> Json:
+    return {"number": int(number) if number.isdecimal() else None, "repository": repository, "url": url}
+
+
+def turns_page(
+    db: sqlite3.Connection,
+    session: Session,
+    page: Page,
+    *,
+    number: int | None = None,
+    segment: int | None = None,
+    current: bool = False,
+    agent: str = "",
+    line: int | None = None,
+    full: bool = False,
+) -> Json:
+    placed = conversation(db, session, subagents=True)
+    everything = turns_from(placed)
+    segments = 1 + sum(event.kind == events.COMPACTION and not event.agent for _, event in placed)
+    segment = segments if current else segment
+    if segment and segment > segments:
+        raise RecallError(f"{session.id} has {wording.count(segments, 'segment')}. Give --segment 1 to {segments}.")
+    agent = _find_agent(everything, agent, session) if agent else ""
+    turns = [turn for turn in everything if turn.agent == agent]
+    if number and not any(turn.number == number for turn in turns):
+        raise RecallError(f"{agent or session.id} has no turn {number}. Leave out --turn to see those that it has.")
+    turns = [turn for turn in turns if number in (None, turn.number) and segment in (None, turn.segment)]
+    rows = []
+    for turn in turns[page.offset : page.end]:
+        helpers = (other.agent for other in everything if other.agent and other.number == turn.number and not agent)
+        rows.append(_turn(turn, line, full) | {"subagents": list(dict.fromkeys(helpers))})
+    return {"session_id": session.id, "segment": segment, "segments": segments} | page.of("turns", rows, len(turns))
+
+
+def compactions_of(db: sqlite3.Connection, session: Session, *, full: bool = False) -> Json:
+    placed = conversation(db, session)
+    turns = turns_from(placed)
+    found: list[Json] = []
+    for transcript, event in placed:
+        if event.kind == events.COMPACTION:
+            before = [turn.number for turn in turns if turn.segment <= len(found) + 1]
+            found.append(
+                {
+                    "segment": len(found) + 1,
+                    "after_turn": max(before, default=None),
+                    "at": None if event.at is None else dates.iso(event.at),
+                    "trigger": event.name or None,
+                    "tokens_before": event.size or None,
+                    "summary": None,
+                    "cut": False,
+                    "transcript": transcript.path,
+                    "line": event.line,
+                }
+            )
+        elif event.kind == events.SUMMARY and found and found[-1]["summary"] is None:
+            summary = _cut(event.text, None if full else TEXT_CHARS)
+            found[-1] |= {"summary": summary, "cut": summary != event.text}
+    return {"session_id": session.id, "compactions": found}
+
+
+def _summary(session: Session, found: Sequence[Event], turns: list[Turn]) -> Json:
+    return {
+        "session_id": session.id,
+        "started_at": dates.iso(session.started_at),
+        "ended_at": dates.iso(session.ended_at),
+        "title": next(iter(titles_of(found)), None),
+        "first_prompt": first_prompt(turns) or None,
+        "branch": session.branch or None,
+        "turns": len(turns),
+        "tool_calls": sum(len(turn.calls) for turn in turns),
+        "compactions": sum(event.kind == events.COMPACTION for event in found),
+    }
+
+
+def _turn(turn: Turn, line: int | None, full: bool) -> Json:
+    cut = False
+
+    def text(at: int, whole: str, most: int) -> str:
+        nonlocal cut
+        shown = _cut(whole, None if full or at == line else most)
+        cut = cut or shown != whole
+        return shown
+
+    said = [event for event in turn.events if event.kind == events.REPLY or _is_aside(event, turn)]
+    outcomes = {call.event.key: call.outcome for call in turn.calls}
+    replies = said if full else _some(said, _MOST_REPLIES, line)
+    calls = [call.event for call in turn.calls]
+    calls = calls if full else _some(calls, _MOST_CALLS, line)
+    cut = len(replies) < len(said) or len(calls) < len(turn.calls)
+    prompt = text(turn.first_line, turn.request, TEXT_CHARS)
+    speakers = {events.REPLY: "reply", events.PLAN: "plan", events.NOTICE: "prompt"}
+    messages = [{"source": speakers[e.kind], "line": e.line, "text": text(e.line, e.text, TEXT_CHARS)} for e in replies]
+    work = [
+        {
+            "tool": e.name,
+            "line": e.line,
+            "outcome": outcomes[e.key],
+            "input": text(e.line, describe_call(e), _CALL_CHARS),
+        }
+        for e in calls
+    ]
+    return {
+        "turn": turn.number,
+        "segment": turn.segment,
+        "agent": turn.agent or None,
+        "started_at": dates.iso(turn.started_at),
+        "prompt": prompt,
+        "messages": messages,
+        "calls": work,
+        "omitted": {"messages": len(said) - len(replies), "calls": len(turn.calls) - len(calls)},
+        "cut": cut,
+        "transcript": turn.transcript.path,
+        "lines": [turn.first_line, turn.last_line],
+    }
+
+
+def _is_aside(event: Event, turn: Turn) -> bool:
+    """A plan within the turn, or the user's words on refusing a call. Search finds them, so they must be shown."""
+    if event.kind == events.PLAN:
+        return event.text != turn.prompt
+    return event.kind == events.NOTICE and event.name in ("rejection", "teammate")
+
+
+def _some(found: list[Event], most: int, line: int | None) -> list[Event]:
+    """Those around the line; without one, the first few and the last, where the outcome is."""
+    if len(found) <= most:
+        return found
+    if line is None:
+        return found[: most // 3] + found[most // 3 - most :]
+    return [found[at] for at in sorted(sorted(range(len(found)), key=lambda at: abs(found[at].line - line))[:most])]
+
+
+def _cut(text: str, most: int | None) -> str:
+    return text if most is None or len(text) <= most else text[:most] + "…"
+
+
+def _find_agent(turns: list[Turn], name: str, session: Session) -> str:
+    known = {turn.agent for turn in turns if turn.agent and turn.agent.startswith(name)}
+    if name in known:
+        return name
+    if len(known) != 1:
+        raise RecallError(f"{name!r} starts {len(known)} subagent ids. See `recall sessions get {session.id}`.")
+    return known.pop()

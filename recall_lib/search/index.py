@@ -1,0 +1,179 @@
+"""The search index: one SQLite file for each set of sources, derived from the archive and rebuilt when in doubt."""
+
+import json
+import sqlite3
+import unicodedata
+import zlib
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from recall_lib.archive.database import connect, get_meta, storage_errors, transaction, use_wal
+from recall_lib.archive.sync import Progress
+from recall_lib.errors import RecallError
+from recall_lib.search.passages import Passage, Piece
+from recall_lib.settings import Settings
+
+_Result = TypeVar("_Result")
+
+# A passage's id starts with its turn's, and a turn's with its session's, so ranking needs no join.
+PASSAGE_BITS = 18
+TURN_BITS = 20
+SESSION_SHIFT = PASSAGE_BITS + TURN_BITS
+
+COLUMN_WEIGHTS = {"title": 2.0, "prompt": 1.25, "reply": 1.0, "call": 0.5, "next_prompt": 0.4}
+
+_SCHEMA = [
+    """sessions (
+        id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, revision TEXT NOT NULL, started_at INTEGER NOT NULL,
+        cwd TEXT NOT NULL, title TEXT NOT NULL, first_prompt TEXT NOT NULL, passages INTEGER NOT NULL,
+        chars INTEGER NOT NULL
+    )""",
+    """turns (
+        id INTEGER PRIMARY KEY, key INTEGER NOT NULL, fingerprint INTEGER NOT NULL, number INTEGER NOT NULL,
+        agent TEXT NOT NULL, segment INTEGER NOT NULL, path TEXT NOT NULL, first_line INTEGER NOT NULL,
+        last_line INTEGER NOT NULL, started_at INTEGER NOT NULL, passages INTEGER NOT NULL, chars INTEGER NOT NULL
+    )""",
+    # `prose` is a digest of the text to embed, which finds its vectors; NULL where there is none.
+    "passages (id INTEGER PRIMARY KEY, prose INTEGER, pieces TEXT NOT NULL)",
+    """files (
+        turn INTEGER NOT NULL, path TEXT NOT NULL, action TEXT NOT NULL, PRIMARY KEY (turn, path, action)
+    ) WITHOUT ROWID""",
+    """pull_requests (
+        session INTEGER NOT NULL, number TEXT NOT NULL, repository TEXT NOT NULL, url TEXT NOT NULL, turn INTEGER,
+        PRIMARY KEY (session, number, repository)
+    ) WITHOUT ROWID""",
+    "centroids (session INTEGER PRIMARY KEY, weights TEXT NOT NULL)",
+    "meta (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID",
+]
+# The terms are made in Python; the ascii tokeniser only splits them at the spaces.
+_WORDS = f"CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5({', '.join(COLUMN_WEIGHTS)}, content='', tokenize=ascii)"
+_MADE_BY = (
+    *("keywords", "archive/conversation", "archive/sessions", "archive/turns", "search/index", "search/indexing"),
+    *("search/passages", "search/terms", "search/titles", "search/profiles"),
+)
+
+
+class Place(NamedTuple):
+    """Where an indexed turn is."""
+
+    session_id: str
+    turn: int
+    agent: str
+    segment: int
+    transcript: str
+    first_line: int
+    last_line: int
+    started_at: int
+    title: str
+
+
+def with_index(
+    archive: sqlite3.Connection,
+    settings: Settings,
+    work: Callable[[sqlite3.Connection], _Result],
+    bar: Callable[[], AbstractContextManager[Progress | None]] = nullcontext,
+) -> _Result:
+    """Bring the index up to date and call `work` with it. `bar` opens a progress bar for the update."""
+    path = settings.derived / "search" / f"{settings.scope}.index-{_format()}.db"
+
+    def attempt() -> _Result:
+        if not path.exists():
+            for outdated in path.parent.glob(f"{settings.scope}.index-*.db"):
+                if outdated != path:
+                    discard(outdated)
+        with closing(connect(path)) as index:
+            _prepare(index)
+            if get_meta(index, "stamp") != archive_stamp(archive):
+                from recall_lib.search.indexing import update
+
+                with bar() as progress:
+                    update(index, archive, settings, progress)
+            index.execute("BEGIN")  # one view, whatever another process indexes meanwhile
+            return work(index)
+
+    return rebuilding(path, attempt)
+
+
+def rebuilding(path: Path, attempt: Callable[[], _Result]) -> _Result:
+    """Call `attempt`; if that finds a derived database damaged, start the database anew and call it again."""
+    with storage_errors(path):
+        try:
+            return attempt()
+        except sqlite3.DatabaseError as error:
+            if not getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                raise
+        discard(path)
+    return attempt()
+
+
+def discard(path: Path) -> None:
+    for suffix in ("-wal", "-shm", ""):
+        with suppress(OSError):
+            Path(f"{path}{suffix}").unlink()
+
+
+def archive_stamp(archive: sqlite3.Connection) -> str:
+    """Changes with the archive's sessions, and when a file moves or becomes the project's own."""
+    files = archive.execute("SELECT count(*), total(own), total(size), max(modified_ns) FROM files").fetchone()
+    return f"{get_meta(archive, 'revision', 0)} {files}"
+
+
+def place_of(index: sqlite3.Connection, turn: int) -> Place:
+    row = index.execute(
+        "SELECT name, number, agent, segment, path, first_line, last_line, turns.started_at, title "
+        f"FROM turns JOIN sessions ON sessions.id = turns.id >> {TURN_BITS} WHERE turns.id = ?",
+        (turn,),
+    )
+    return Place(*row.fetchone())
+
+
+def session_number(index: sqlite3.Connection, name: str) -> int:
+    row = index.execute("SELECT id FROM sessions WHERE name = ?", (name,)).fetchone()
+    if not row:
+        raise RecallError(f"The session {name} changed while it was looked up. Run the command again.")
+    return int(row[0])
+
+
+def read_passage(index: sqlite3.Connection, passage: int) -> Passage:
+    return decode_passage(index.execute("SELECT pieces FROM passages WHERE id = ?", (passage,)).fetchone()[0])
+
+
+def decode_passage(pieces: str) -> Passage:
+    return tuple(Piece(*piece) for piece in json.loads(pieces))
+
+
+def span(number: int, bits: int) -> tuple[int, int]:
+    """The first and last id that start with this number."""
+    return number << bits, ((number + 1) << bits) - 1
+
+
+def _prepare(index: sqlite3.Connection) -> None:
+    if not index.execute("PRAGMA user_version").fetchone()[0]:
+        use_wal(index)
+        with transaction(index):
+            for table in _SCHEMA:
+                index.execute(f"CREATE TABLE IF NOT EXISTS {table}")
+            try:
+                index.execute(_WORDS)
+            except sqlite3.OperationalError as error:
+                if "no such module" not in str(error):
+                    raise
+                raise RecallError("This Python's SQLite lacks FTS5, which search needs. Use another Python.") from None
+            index.execute("PRAGMA user_version = 1")
+    index.execute("PRAGMA synchronous = NORMAL")
+    index.execute("PRAGMA cache_size = -65536")
+
+
+@cache
+def _format() -> str:
+    """Deleting from the index repeats the terms that went in, so it is good only for the code that made it."""
+    import Stemmer
+
+    package = Path(__file__).parent.parent
+    digest = zlib.crc32(f"{unicodedata.unidata_version} {Stemmer.version()}".encode())
+    for name in _MADE_BY:
+        digest = zlib.crc32(Path(package, f"{name}.py").read_bytes(), digest)
+    return f"{digest:08x}"

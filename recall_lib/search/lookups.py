@@ -1,0 +1,157 @@
+"""Sessions by what they touched: a file, a commit's files, a pull request."""
+
+import re
+import sqlite3
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from recall_lib import dates
+from recall_lib.errors import RecallError
+from recall_lib.git import git
+from recall_lib.matching import ProjectFiles
+from recall_lib.search.browse import pull_request
+from recall_lib.search.index import TURN_BITS, place_of, span
+from recall_lib.search.results import Page
+from recall_lib.transcripts import paths
+
+Json = dict[str, Any]
+
+_CHANGES = ("edit", "backup")
+# A session that only looked at a commit's files may have led to it; one that began after it cannot have.
+_LOOK_WEIGHT = 0.3
+_LATER_WEIGHT = 0.25
+_PULL_REQUEST = re.compile(r"(?:.*?([^/\s]+/[^/\s]+)(?:/pull/|/-/merge_requests/|#)|#)?([0-9]{1,12})(?:[/?#].*)?")
+
+
+class Touch(NamedTuple):
+    turn: int
+    file: str
+    """Relative to the project if it lies there."""
+    action: str
+    """read, edit, search, mention, backup (a file-history record) or failed."""
+
+
+def by_file(index: sqlite3.Connection, project: ProjectFiles, written: str, page: Page) -> Json:
+    """A path is tried from the working folder, from the project's root, and last as the end of a longer path."""
+    readings = _readings(project, written)
+    ending = paths.absolute(written)
+    names = {paths.name_of(file) for file in (*readings, ending)}
+    touches = list(touches_of(index, project, names=names))
+    exact = ([touch for touch in touches if _is_within(touch.file, reading)] for reading in readings)
+    found = next(filter(None, exact), [])
+    if not found and not project.exists(readings[0]):
+        found = [touch for touch in touches if f"/{ending}/" in f"/{touch.file}/"]
+    rows = sorted(_by_session(index, found), key=lambda row: row["started_at"], reverse=True)
+    return {"path": readings[0]} | page.of("results", rows[page.offset : page.end], len(rows))
+
+
+def by_commit(index: sqlite3.Connection, project: ProjectFiles, revision: str, page: Page) -> Json:
+    commit, at, subject, files = _read_commit(Path(project.root), revision)
+    wanted = {project.real(file) for file in files}
+    touches = touches_of(index, project, names={paths.name_of(file) for file in wanted | set(files)})
+    found = [touch for touch in touches if touch.file in wanted and touch.action != "failed"]
+    weights: dict[int, dict[str, float]] = defaultdict(dict)
+    for touch in found:
+        known = weights[touch.turn >> TURN_BITS]
+        known[touch.file] = max(known.get(touch.file, 0), 1 if touch.action in _CHANGES else _LOOK_WEIGHT)
+    rows = []
+    for row, known in zip(_by_session(index, found), weights.values(), strict=True):
+        started = dates.from_iso(row["started_at"]) or 0
+        score = sum(known.values()) / len(wanted) * (_LATER_WEIGHT if started > at else 1)
+        rows.append(((-score, abs(at - started)), row | {"score": round(score, 4), "after_commit": started > at}))
+    ordered = [row for _, row in sorted(rows, key=lambda item: item[0])]
+    about = {"commit": commit, "committed_at": dates.iso(at), "subject": subject, "files": files}
+    return about | page.of("results", ordered[page.offset : page.end], len(ordered))
+
+
+def by_pull_request(index: sqlite3.Connection, written: str, page: Page) -> Json:
+    if not (named := _PULL_REQUEST.fullmatch(written.strip())):
+        raise RecallError(f"{written!r} names no pull request. Give its number, owner/repo#number or its URL.")
+    rows = index.execute(
+        "SELECT session, turn, number, repository, url FROM pull_requests JOIN sessions ON id = session "
+        "WHERE number = ?1 AND (?2 IS NULL OR lower(repository) IN (lower(?2), '')) ORDER BY started_at DESC, name",
+        (str(int(named[2])), named[1]),
+    ).fetchall()
+    found = [
+        session_row(index, session) | {"turn": turn} | pull_request(*link)
+        for session, turn, *link in rows[page.offset : page.end]
+    ]
+    return {"number": int(named[2])} | page.of("results", found, len(rows))
+
+
+def session_row(index: sqlite3.Connection, session: int) -> Json:
+    query = "SELECT name, started_at, title, first_prompt FROM sessions WHERE id = ?"
+    name, started_at, title, prompt = index.execute(query, (session,)).fetchone()
+    return {
+        "session_id": name,
+        "started_at": dates.iso(started_at),
+        "title": title or None,
+        "first_prompt": prompt or None,
+    }
+
+
+def touches_of(
+    index: sqlite3.Connection, project: ProjectFiles, *, names: Collection[str] = (), session: int | None = None
+) -> Iterator[Touch]:
+    """One session's touches; or those, in any session, of paths that have one of these names in them."""
+    query = "SELECT turn, path, action FROM files"
+    if session is not None:
+        rows = index.execute(f"{query} WHERE turn BETWEEN ? AND ?", span(session, TURN_BITS)).fetchall()
+    else:
+        wanted = {name.lower() for name in names}
+        rows = [row for row in index.execute(query) if "" in wanted or not wanted.isdisjoint(row[1].lower().split("/"))]
+    roots: dict[int, str] = {}
+    for turn, path, action in rows:
+        if (number := turn >> TURN_BITS) not in roots:
+            (cwd,) = index.execute("SELECT cwd FROM sessions WHERE id = ?", (number,)).fetchone()
+            used = index.execute("SELECT path FROM files WHERE turn BETWEEN ? AND ?", span(number, TURN_BITS))
+            roots[number] = "\n".join(project.roots_of(cwd, [path for (path,) in used]))
+        yield Touch(turn, project.locate(path, roots[number])[0], action)
+
+
+def _readings(project: ProjectFiles, written: str) -> list[str]:
+    if not written.strip() or "\0" in written:
+        raise RecallError("The path is empty. Name a file or a folder.")
+    here = paths.absolute(str(Path.cwd()))
+    folders = [here, project.root] if project.is_local(here) else [project.root]
+    roots = "\n".join(project.checkouts)
+    found = list(dict.fromkeys(project.locate(paths.absolute(written, folder), roots)[0] for folder in folders))
+    return [file for file in found if project.exists(file)][:1] or found
+
+
+def _is_within(file: str, wanted: str) -> bool:
+    return paths.relative(file, wanted) is not None if wanted else not paths.is_absolute(file)
+
+
+def _by_session(index: sqlite3.Connection, touches: list[Touch]) -> list[Json]:
+    """A row for each session, in the order of the touches."""
+    sessions: dict[int, list[Touch]] = defaultdict(list)
+    for touch in touches:
+        sessions[touch.turn >> TURN_BITS].append(touch)
+    return [
+        session_row(index, session)
+        | {
+            "turns": sorted({place_of(index, turn).turn for turn in {touch.turn for touch in found}}),
+            "actions": sorted({touch.action for touch in found}),
+            "files": sorted({touch.file for touch in found}),
+        }
+        for session, found in sessions.items()
+    ]
+
+
+def _read_commit(root: Path, revision: str) -> tuple[str, int, str, list[str]]:
+    """Its hash, time, subject and files. A merge's files are those that it brought to its first parent."""
+    if git(root, "rev-parse", "--git-dir") is None:
+        raise RecallError(f"git cannot read a repository at {root}. Install git, or name one with --project.")
+    named = (
+        None if "\0" in revision else git(root, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    )
+    commit = (named or b"").decode().strip()
+    options = ("-1", "-m", "--first-parent", "--root", "--no-renames", "--name-only", "-z", "--format=%ct %s")
+    if not commit.isalnum() or not (shown := git(root, "log", *options, commit, "--")):
+        raise RecallError(f"{revision!r} is no commit in {root}. Check the hash, give more of it, or fetch it.")
+    head, *files = shown.decode("utf-8", "replace").split("\0")
+    seconds, _, subject = head.partition(" ")
+    return commit, int(seconds) * 1000, subject, [name for file in files if (name := file.lstrip("\n"))]

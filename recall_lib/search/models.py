@@ -1,0 +1,99 @@
+"""The embedding models that are kept under RECALL_HOME, and which of them is in use. Nothing heavy is imported here."""
+
+import json
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_lib.errors import Notice, RecallError
+from recall_lib.files import write_private
+from recall_lib.settings import Settings
+
+DEFAULT_MODEL = "intfloat/multilingual-e5-base"
+MANIFEST = "recall-model.json"
+_VERSION = 1
+_LIBRARIES = ("onnxruntime", "tokenizers")
+
+
+class Model(NamedTuple):
+    folder: Path
+    name: str
+    id: str
+    """A digest of all that decides its vectors. Vectors are stored under it, so those of two models never mix."""
+    weights: str
+    """The ONNX file in `folder`."""
+    pooling: str
+    """mean or cls."""
+    max_tokens: int
+    query_prefix: str
+    passage_prefix: str
+
+    def save(self) -> None:
+        fields = {name: value for name, value in self._asdict().items() if name != "folder"}
+        write_private(self.folder / MANIFEST, json.dumps({"version": _VERSION, **fields}, indent=2) + "\n")
+
+
+def models_folder(home: Path) -> Path:
+    return home / "models"
+
+
+def installed(home: Path) -> list[Model]:
+    """The models that can be read. A folder that starts with a dot is an unfinished download."""
+    found = (_read(path.parent) for path in sorted(models_folder(home).glob(f"[!.]*/{MANIFEST}")))
+    return [model for model in found if model]
+
+
+def current(home: Path) -> Model | None:
+    choice = models_folder(home) / "current.json"
+    try:
+        model = _read(choice.parent / json.loads(choice.read_bytes())["folder"])
+    except FileNotFoundError:
+        return None
+    except (ValueError, KeyError, TypeError):
+        model = None
+    if model is None:
+        raise RecallError(f"The model that {choice} names cannot be read. Run `recall model download` again.")
+    return model
+
+
+def choose(home: Path, model: Model | None) -> None:
+    choice = models_folder(home) / "current.json"
+    if model:
+        write_private(choice, json.dumps({"version": _VERSION, "folder": model.folder.name}) + "\n")
+    else:
+        choice.unlink(missing_ok=True)
+
+
+def required_model(home: Path) -> Model:
+    if not (model := current(home)):
+        raise RecallError("No embedding model is installed. Run `recall model download` first.")
+    require_extra()
+    return model
+
+
+def usable_model(settings: Settings, notices: list[Notice], *, required: bool = False) -> Model | None:
+    """The model in use. Unless it is required, one that cannot run is a warning, and words must do."""
+    try:
+        return required_model(settings.home) if required or current(settings.home) else None
+    except RecallError as error:
+        if required:
+            raise
+        notices.append(unusable(error))
+        return None
+
+
+def unusable(error: RecallError) -> Notice:
+    return Notice("model_unusable", f"{error} Only words were matched.")
+
+
+def require_extra(*more: str) -> None:
+    if missing := [name for name in (*_LIBRARIES, *more) if not find_spec(name)]:
+        raise RecallError(f"Semantic search needs {missing[0]}. Run `pip install 'memory-recall[semantic]'`.")
+
+
+def _read(folder: Path) -> Model | None:
+    try:
+        fields = json.loads((folder / MANIFEST).read_bytes())
+        return Model(folder, **fields) if fields.pop("version") == _VERSION else None
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return None

@@ -1,0 +1,55 @@
+"""A query as weighted terms and phrases. No text is an error: nothing of it reaches FTS5 as syntax."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from recall_lib import keywords
+from recall_lib.search.terms import term_of, word_groups
+
+_MOST_WORDS = 300
+_MOST_PAIRS = 8
+_LONGEST_PHRASE = 24
+# A word of these scripts is several overlapping pairs of characters, which must not outvote a word of any other.
+_PAIR_WEIGHT = 0.6
+
+
+class Query(NamedTuple):
+    text: str
+    weights: dict[str, float]
+    """By term."""
+    pairs: list[tuple[str, str]]
+    """Terms that follow each other, stop words aside."""
+    phrases: list[list[str]]
+    """Runs of terms that are worth more together: the whole query, and what it quotes."""
+    exact: bool
+    """The query is one quotation, and only its phrase will do."""
+
+
+def parse_query(text: str) -> Query:
+    text = text.encode("utf-8", "replace").decode().strip()
+    groups = _groups(text)
+    telling = [group for group in groups if group[0] not in keywords.STOP_WORDS] or groups
+    weights: dict[str, float] = {}
+    order: list[str] = []
+    for word, *parts in telling:
+        shares = {word: _PAIR_WEIGHT if keywords.is_unspaced(word) else 1.0} | dict.fromkeys(
+            parts, 1 / (len(parts) or 1)
+        )
+        for name, share in shares.items():
+            weights[term_of(name)] = max(share, weights.get(term_of(name), 0))
+        order += map(term_of, parts or [word])
+    quoted = re.findall(r'["“]([^"“”]+)["”]', text)
+    phrases = [[term_of(word) for group in _groups(part) for word in group] for part in [*quoted[:4], text]]
+    exact = bool(groups) and quoted == [text[1:-1]]
+    return Query(
+        text,
+        weights,
+        [pair for pair in dict.fromkeys(pairwise(order)) if pair[0] != pair[1]][:_MOST_PAIRS],
+        phrases[:1] if exact else [phrase for phrase in phrases if 1 < len(phrase) <= _LONGEST_PHRASE],
+        exact,
+    )
+
+
+def _groups(text: str) -> list[list[str]]:
+    return [group for chunk in text.split()[:_MOST_WORDS] for group in word_groups(chunk)][:_MOST_WORDS]

@@ -1,0 +1,90 @@
+"""A search from end to end: rank, fuse, spread over sessions, and cut a page of hits."""
+
+import sqlite3
+from collections import Counter
+from typing import Any, NamedTuple
+
+from recall_lib import dates
+from recall_lib.errors import Notice
+from recall_lib.search import lexical, models
+from recall_lib.search.index import TURN_BITS, place_of, read_passage
+from recall_lib.search.lexical import Limits, Ranking
+from recall_lib.search.query import Query
+from recall_lib.search.snippets import snippet_of
+from recall_lib.settings import Settings
+
+_SESSIONS_FIRST = 5
+_REPEAT_DISCOUNT = 0.85
+
+
+class Page(NamedTuple):
+    offset: int = 0
+    limit: int = 10
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.limit
+
+    def of(self, name: str, items: list[Any], total: int) -> dict[str, Any]:
+        """The JSON of a page, from the items on it."""
+        return {name: items, "total": total, "offset": self.offset, "limit": self.limit}
+
+
+def search(
+    index: sqlite3.Connection,
+    settings: Settings,
+    query: Query,
+    page: Page,
+    limits: Limits,
+    mode: str | None,
+    notices: list[Notice],
+) -> dict[str, Any]:
+    """`mode` is lexical, vector, or None for hybrid where there is a model and lexical elsewhere."""
+    model = None if mode == "lexical" else models.usable_model(settings, notices, required=mode == "vector")
+    ranking = Ranking({}, {}) if mode == "vector" else lexical.rank(index, query, limits)
+    about: dict[str, Any] = {"mode": "lexical"}
+    if model and query.text and (mode or not query.exact):
+        from recall_lib.search.semantic import with_meaning
+
+        if fused := with_meaning(index, settings, model, query.text, ranking, limits, notices, alone=bool(mode)):
+            ranking = fused.ranking
+            about = {"mode": mode or "hybrid", "model": model.name, "not_embedded": fused.not_embedded}
+    ordered, passages = _spread(ranking.scores), ranking.passages
+    if ranking.unscored:
+        passages = lexical.all_matches(index, ranking.unscored, limits) | passages
+        if page.end > len(ordered):
+            ordered += [(0.0, turn) for turn in sorted(passages.keys() - ranking.scores.keys(), reverse=True)]
+    hits = [_hit(index, query, turn, passages[turn], score) for score, turn in ordered[page.offset : page.end]]
+    return page.of("results", hits, len(passages)) | about
+
+
+def _spread(scores: dict[int, float]) -> list[tuple[float, int]]:
+    """Best first, the newer of equals first. The first places go to different sessions, and repeats are discounted."""
+    seen: Counter[int] = Counter()
+    firsts: list[tuple[float, int]] = []
+    repeats: list[tuple[float, int]] = []
+    for score, turn in sorted(zip(scores.values(), scores, strict=True), reverse=True):
+        earlier = seen[turn >> TURN_BITS]
+        seen[turn >> TURN_BITS] += 1
+        (repeats if earlier else firsts).append((score * _REPEAT_DISCOUNT ** min(earlier, 4), turn))
+    leaders = firsts[:_SESSIONS_FIRST]
+    return leaders + [
+        (min(score, leaders[-1][0]), turn) for score, turn in sorted(firsts[len(leaders) :] + repeats)[::-1]
+    ]
+
+
+def _hit(index: sqlite3.Connection, query: Query, turn: int, passage: int, score: float) -> dict[str, Any]:
+    place, snippet = place_of(index, turn), snippet_of(read_passage(index, passage), query)
+    return {
+        "session_id": place.session_id,
+        "turn": place.turn,
+        "started_at": dates.iso(place.started_at),
+        "score": float(f"{score:.4g}"),
+        "snippet": snippet.text,
+        "source": snippet.source,
+        "agent": place.agent or None,
+        "title": place.title or None,
+        "transcript": place.transcript,
+        "lines": [place.first_line, place.last_line],
+        "line": snippet.line or place.first_line,
+    }

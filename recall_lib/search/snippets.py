@@ -1,0 +1,68 @@
+"""The few words of a passage that show why it was found."""
+
+import re
+from typing import NamedTuple
+
+from recall_lib import keywords
+from recall_lib.search.passages import Passage, Piece
+from recall_lib.search.query import Query
+from recall_lib.search.terms import terms
+
+SNIPPET_CHARS = 220
+_LEAD_CHARS = 50
+_SHOWN_FIRST = {"prompt": 1.1, "reply": 1.05, "plan": 1.0, "title": 1.0, "call": 0.8, "next_prompt": 0.7}
+
+
+class Snippet(NamedTuple):
+    source: str
+    line: int
+    text: str
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    term: str
+
+
+def snippet_of(passage: Passage, query: Query) -> Snippet:
+    """From the piece, and the place in it, where the most of the query's terms are close together."""
+
+    def best_place(piece: Piece) -> tuple[float, int, Piece]:
+        piece = piece._replace(text=" ".join(piece.text.split()))
+        found = matches(piece.text, query)
+        worth, start = 0.01, 0
+        for at, first in enumerate(found):
+            near = {
+                match.term for match in found[at : at + 40] if match.end <= first.start + SNIPPET_CHARS - _LEAD_CHARS
+            }
+            if (value := sum(query.weights.get(term, 0.5) for term in near | {first.term})) > worth:
+                worth, start = value, first.start
+        return worth * _SHOWN_FIRST[piece.source], start, piece
+
+    _, start, piece = max(map(best_place, passage), key=lambda place: place[0])
+    return Snippet(piece.source, piece.line, excerpt(piece.text, start))
+
+
+def matches(text: str, query: Query) -> list[Match]:
+    if not query.weights:
+        return [Match(*found.span(), "") for found in re.finditer(re.escape(query.text), text) if query.text]
+    starts = tuple(term for term in query.weights if len(term) >= 3)
+    found = []
+    for word in re.finditer(r"[^\s!-/:-@\[-`{-~]+", text):
+        for term in dict.fromkeys(terms(word[0]).split()):
+            if term in query.weights or term.startswith(starts):
+                at = word[0].find(term) if keywords.is_unspaced(term) else -1
+                place = (word.start() + at, word.start() + at + len(term)) if at >= 0 else word.span()
+                found.append(Match(*place, term if term in query.weights else ""))
+    return sorted(found)
+
+
+def excerpt(text: str, around: int = 0) -> str:
+    start = max(0, min(around - _LEAD_CHARS, len(text) - SNIPPET_CHARS))
+    if start:
+        start = text.find(" ", start, around) + 1 or start
+    end = start + SNIPPET_CHARS
+    if end < len(text):
+        end = space if (space := text.rfind(" ", end - 30, end)) > 0 else end
+    return "…" * bool(start) + text[start:end] + "…" * (end < len(text))

@@ -1,0 +1,26 @@
+"""What a session is called: its recorded titles, and its first prompt."""
+
+from collections.abc import Sequence
+
+from recall_lib.archive.turns import Turn
+from recall_lib.render.document import shorten
+from recall_lib.transcripts import events
+from recall_lib.transcripts.events import Event
+
+_PRECEDENCE = {"custom": 2, "ai": 1}
+_PREVIEW_CHARS = 160
+
+
+def titles_of(found: Sequence[Event]) -> list[str]:
+    """The distinct titles among a session's events, best first: the user's own, then the newest."""
+    titles = [event for event in found if event.kind == events.TITLE and event.text]
+    if any(title.ref for title in titles):
+        # Older versions put the titles of other sessions into this one's file.
+        records = {str(event.record) for event in found}
+        titles = [title for title in titles if not title.ref or title.ref in records]
+    ordered = sorted(titles, key=lambda title: _PRECEDENCE.get(title.name, 0))
+    return list(dict.fromkeys(title.text for title in reversed(ordered)))
+
+
+def first_prompt(turns: Sequence[Turn]) -> str:
+    return next((shorten(turn.request, _PREVIEW_CHARS) for turn in turns if turn.request and not turn.agent), "")
