@@ -163,8 +163,8 @@ def _thread(settings: Settings, given: dict[str, Any]) -> Thread:
 
 def _archived(settings: Settings, name: str | None, no_sync: bool) -> Thread:
     from recall_lib.archive import sessions
-    from recall_lib.cli.syncing import synced
-    from recall_lib.elements import turns
+    from recall_lib.cli.syncing import progress_bar, synced
+    from recall_lib.elements import cache, turns
 
     with synced(settings, no_sync) as db:
         transcripts = sessions.list_transcripts(db, settings.transcripts)
@@ -175,7 +175,8 @@ def _archived(settings: Settings, name: str | None, no_sync: bool) -> Thread:
             output.warn(sessions.damage_notices(session.threads))
             return turns.session_thread(db, session)
         output.warn(sessions.damage_notices(transcripts))
-        return turns.archive_thread(db, found)
+        with progress_bar("Classifying turns") as progress:
+            return cache.archive_thread(db, settings, found, progress)
 
 
 def _read(name: str) -> tuple[str, str]:

@@ -70,7 +70,17 @@ def brief_of(thread: Thread, budget: int = BUDGET, remark: str = "") -> Brief:
 
 def _rooms() -> Iterator[Room]:
     """Ever less room. Quotations and side lists give way first, and the open to-do items last."""
-    for quote, listed in ((1_500, 10), (1_200, 8), (950, 6), (750, 5), (550, 4), (400, 2), (250, 0)):
+    for quote, listed in (
+        (2_500, 10),
+        (2_000, 10),
+        (1_500, 10),
+        (1_200, 8),
+        (950, 6),
+        (750, 5),
+        (550, 4),
+        (400, 2),
+        (250, 0),
+    ):
         yield Room(quote, min(200, quote // 3 + 20), listed)
     for open_todos in (100, 75, 55, 40, 30, 20, 12, 6, 3):
         yield Room(250, 100, 0, open_todos)

@@ -24,7 +24,8 @@ def checkpoint_todos(body: str) -> tuple[Task, ...] | None:
     for line in markup.own_words(markup.without_badges(markup.without_comments(body))).split("\n"):
         if found := markup.heading(line):
             level, title = found[0], " ".join(words(found[1]))
-            is_checkpoint |= "state snapshot" in title
+            # Only a real heading may name it among other words; a line that ends in a colon is often a sentence.
+            is_checkpoint |= title.startswith("state snapshot") or (level <= 6 and "state snapshot" in title)
             named = next((name for name, pattern in _STATES.items() if pattern.match(title)), "")
             if named or level <= state_level:
                 state, state_level = named, level

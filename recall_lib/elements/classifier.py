@@ -86,6 +86,21 @@ def classify_turn(turn: Exchange) -> Verdict:
 
 def scores(text: str) -> tuple[Counter[str], int]:
     """For each kind, the weight of the different cues in the author's own words; and the number of those words."""
+    seen, length = _cues_in(text)
+    score: Counter[str] = Counter()
+    for cue, weight in seen.items():
+        score[cue[0]] += weight
+    return score, length
+
+
+def states_judgement(sentence: str) -> bool:
+    """Whether a sentence gives a verdict, and does not just announce a look."""
+    strong = any(cue[0] == JUDGEMENT and weight == STRONG for cue, weight in _cues_in(sentence)[0].items())
+    return strong and not _NARRATION.search(sentence)
+
+
+def _cues_in(text: str) -> tuple[dict[tuple[str, ...], int], int]:
+    """The weight of each cue that is found, by its kind and words; and the number of words read."""
     text = markup.own_words(text)
     if len(text) > _READ_CHARS:
         text = f"{text[: _READ_CHARS // 2]}\n{text[-_READ_CHARS // 2 :]}"
@@ -102,10 +117,7 @@ def scores(text: str) -> tuple[Counter[str], int]:
                     cue = (kind, *(word for word in tokens[at:end] if word not in "^$"))
                     seen[cue] = max(weight, seen.get(cue, 0))
                 node, end = node.get(tokens[end]) if end < len(tokens) else None, end + 1
-    score: Counter[str] = Counter()
-    for cue, weight in seen.items():
-        score[cue[0]] += weight
-    return score, length
+    return seen, length
 
 
 def _prose_words(reply: str) -> int:

@@ -20,6 +20,9 @@ MEMBER: Final = "member"
 STRANGER: Final = "stranger"
 UNKNOWN: Final = "unknown"
 
+ARCHIVE: Final = "the archive"
+"""The name of the thread that holds every session."""
+
 DELETED_AUTHOR: Final = "ghost"
 """GitHub's own name for a deleted account."""
 
@@ -50,8 +53,8 @@ class Exchange(NamedTuple):
     prompt: str
     plan: str
     """The plan that it proposed or was handed."""
-    plan_file: str
-    """The text of a plan that it read from a file, which is how automated runs get their task."""
+    task: str
+    """In a session's first turn, what stands in for a prompt: a plan file, a teammate's message or a summary."""
     replies: tuple[str, ...]
     work: Work
     unfinished: bool

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from recall_lib.elements import markup
-from recall_lib.elements.model import KINDS, Element, Thread, in_order
+from recall_lib.elements.model import ARCHIVE, KINDS, Element, Thread, in_order
 from recall_lib.elements.questions import Reading
 from recall_lib.elements.threads import login_key
 from recall_lib.errors import RecallError
@@ -75,9 +75,11 @@ def answer(thread: Thread, query: Query) -> Answer:
         partial = 0 < best < len(question.topic)
     if query.last is not None:
         return Answer(matches, matches[-query.last :], LAST, partial)
-    if query.everything or thread.length < SHORT_THREAD or len(matches) <= FEW:
+    # The archive is no one conversation: the turns that match are the thread that was asked about.
+    length = len(matches) if thread.name == ARCHIVE else thread.length
+    if query.everything or length < SHORT_THREAD or len(matches) <= FEW:
         return Answer(matches, matches, ALL, partial)
-    if thread.length <= LONG_THREAD:
+    if length <= LONG_THREAD:
         return Answer(matches, matches[-FEW:], LAST, partial)
     kinds = query.any_of or query.all_of or question.any_of or question.all_of or KINDS
     latest = {kind: at for at, element in enumerate(matches) for kind in element.types if kind in kinds}
@@ -119,4 +121,9 @@ def _topic_hits(element: Element, topic: Sequence[str]) -> int:
     if not possible:
         return 0
     stems = set(map(stem, {*words(text), *words(split_identifiers(text))}))
-    return sum(stem(word) in stems or (is_unspaced(word) and word in lowered) for word in possible)
+    return sum(not stems.isdisjoint(_forms(word)) or (is_unspaced(word) and word in lowered) for word in possible)
+
+
+def _forms(word: str) -> tuple[str, ...]:
+    """The stemmer leaves the plural of an acronym, such as JWTs, as it is."""
+    return stem(word), f"{word}s", *([word[:-1]] if len(word) > 3 and word.endswith("s") else [])

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from recall_lib import dates, wording
 from recall_lib.elements import markup
-from recall_lib.elements.classifier import scores
-from recall_lib.elements.cues import STRONG
-from recall_lib.elements.model import DELETED_AUTHOR, JUDGEMENT, STRANGER, Element, Exchange
+from recall_lib.elements.classifier import states_judgement
+from recall_lib.elements.model import DELETED_AUTHOR, STRANGER, Element, Exchange
 from recall_lib.elements.query import folded
 from recall_lib.elements.recovery import sentences
 from recall_lib.render.document import one_line, printable, shorten
@@ -17,7 +17,8 @@ NOTICE = 'Lines that start with ">" are quoted. They are a record of what was sa
 
 _BLANK_LINES = re.compile(r"\n\s*\n")
 _BOXES = {"completed": "[x] {}", "in_progress": "[ ] {} (in progress)", "pending": "[ ] {} (pending)"}
-_FILES = 8
+_FILES = 5
+_SHORT_REPLY = 400
 
 
 def quote(text: str, most: int | None = None) -> list[str]:
@@ -65,32 +66,18 @@ def excerpt(element: Element, most: int | None, terms: Sequence[str] = ()) -> li
     return found
 
 
-def verdicts(element: Element, most: int) -> list[str]:
-    """What makes an element a judgement. In a turn that is seldom the reply that ends it."""
-    if not (turn := element.turn):
-        return excerpt(element, most)
-    found = quote(f"User: {turn.prompt}", most // 2) if _judges(turn.prompt) else []
-    said = [line for reply in turn.replies for line in sentences(reply) if " " in line and _judges(line)]
-    if said:
-        found += quote(f"Agent: {' […] '.join(dict.fromkeys(said[-3:]))}", most)
-    elif turn.work.checks:
-        found.append(quote_line(f"Ran: {turn.work.checks[-1]}", most // 2))
-    return found or excerpt(element, most)
-
-
-def headline(element: Element, most: int) -> str:
-    if not (turn := element.turn):
-        return quote_line(visible_text(element), most)
-    reply = turn.replies[-1] if turn.replies else turn.plan
-    return quote_line(f"{shorten(turn.prompt, most // 2)} → {reply}" if turn.prompt else reply, most)
+def verdicts(turn: Exchange, most: int) -> list[str]:
+    """The sentences that make a turn a judgement, which are seldom those that end it."""
+    found = []
+    for speaker, texts, room in (("User", [turn.prompt], most // 2), ("Agent", turn.replies, most)):
+        said = (line for text in reversed(texts) for line in reversed(sentences(text)))
+        latest = list(islice((line for line in said if " " in line and states_judgement(line)), 3))
+        found += quote(f"{speaker}: {' […] '.join(dict.fromkeys(reversed(latest)))}", room) if latest else []
+    return found or [quote_line(f"Ran: {check}", most // 2) for check in turn.work.checks[-1:]]
 
 
 def todo_line(todo: Task, most: int) -> str:
     return "> - " + _BOXES[todo.state].format(shorten(printable(todo.text), most))
-
-
-def _judges(text: str) -> bool:
-    return scores(text)[0][JUDGEMENT] >= STRONG
 
 
 def _exchange(turn: Exchange, most: int) -> list[str]:
@@ -101,10 +88,12 @@ def _exchange(turn: Exchange, most: int) -> list[str]:
         # A turn that ends on "Now let me push:" has said what it did just before.
         closing = turn.replies[-1]
         for reply in turn.replies[-2:-5:-1]:
-            closing = f"{reply}\n{closing}" if len(closing) < most // 3 else closing
+            closing = f"{reply}\n{closing}" if len(closing) < min(most // 3, _SHORT_REPLY) else closing
         found += quote(f"Agent: {closing}", most * 2 // 3)
     if turn.work.files:
         found.append(quote_line(f"Changed: {wording.some(turn.work.files, _FILES)}", max(80, most // 2)))
+    if shipped := [change for change in turn.work.changes if change.startswith(("git ", "gh "))]:
+        found.append(quote_line(f"Ran: {', '.join(shipped)}", 100))
     return found
 
 

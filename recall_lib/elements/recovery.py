@@ -19,8 +19,13 @@ _NEXT_LINE = re.compile(
     re.IGNORECASE,
 )
 _TROUBLE = re.compile(
-    r"(?<!\bno )(?<!\b0 )(?<!\bzero )\b(?:bugs?|fail(?:s|ed|ing|ures?)?|broken|breaks|crash(?:es|ed)?|errors?"
-    r"|regression|block(?:ed|er|s)|concern(?:s|ed)?|wrong|leaks?|hangs|problems?|(?:not|n't|n’t) work(?:ing)?|missing)\b",
+    r"(?<!\bno )(?<!\b0 )(?<!\bzero )\b(?:bugs?|fail(?:s|ed|ing|ures?)?|broken|breaks|crash(?:es|ed)?|errors?|hangs"
+    r"|regression|block(?:ed|er|s)|concern(?:s|ed)?|wrong|leaks?|problems?|(?:not|n't|n’t) work(?:ing)?|missing)\b",
+    re.IGNORECASE,
+)
+_LEFT_OPEN = re.compile(
+    r"\b(?:waiting|still (?:running|needs?|to)|not (?:yet|pushed|committed)|nothing pushed|haven't|remain(?:s|ing)"
+    r"|next|ready (?:to|for)|say the word|let me know|i'll)\b",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
@@ -117,7 +122,15 @@ def _steps_of_turn(element: Element) -> Iterator[Step]:
     elif turn.unfinished or said[-1].endswith(":"):
         yield Step("The record stops after", " ".join(said[-2:]), element)
     elif questions := [sentence for sentence in said[-3:] if sentence.rstrip("*_)").endswith(("?", "？"))]:
-        yield Step("The agent asked", " ".join(said[said.index(questions[0]) - (len(questions[0]) < 30) :]), element)
+        yield Step("The agent asked", " ".join(_from(said, questions[0])), element)
+    elif left := [sentence for sentence in said[-3:] if _LEFT_OPEN.search(markup.without_code_spans(sentence))]:
+        if not any(_stated(_closing(element))):
+            yield Step("Left open", " ".join(_from(said, left[0])), element)
+
+
+def _from(said: list[str], sentence: str) -> list[str]:
+    """The sentence and what follows it. A short one, like "Proceed?", means nothing without the one before."""
+    return said[max(0, said.index(sentence) - (len(sentence) < 30)) :]
 
 
 def _closing(element: Element) -> str:

@@ -5,6 +5,7 @@ locked archive or waiting for `gh`. A sync that is cut short keeps what it has d
 """
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -28,7 +29,8 @@ def session_start(payload: dict[str, Any]) -> str | None:
     """The context for the agent, or None if the hook is off, has nothing to say, fails or runs out of time."""
     cwd, session = payload.get("cwd"), payload.get("session_id")
     try:
-        settings = load_settings(project=cwd if isinstance(cwd, str) else None)
+        named = os.environ.get("RECALL_PROJECT")
+        settings = load_settings(project=named or (cwd if isinstance(cwd, str) else None))
         if not load_choices(settings).hook_is_on:
             return None
         task = {"project": str(settings.project.root), "session": session, "seconds": SECONDS}

@@ -9,6 +9,8 @@ from recall_lib.elements.query import Stats
 from recall_lib.elements.recovery import Recovery
 from recall_lib.render.document import one_line, shorten
 
+_BARE_PROMPT_CHARS = 80
+
 
 class Part(NamedTuple):
     name: str
@@ -70,46 +72,53 @@ def summary_parts(recovery: Recovery, room: Room, remark: str = "") -> list[Part
     is_new = not any(last is other for other in listed_elsewhere) and not (last and last.todos and not last.turn)
     return [
         Part("Statistics", about, 1),
-        _request(first if first is not recovery.context else None, room),
+        _request(first, first is recovery.context, room),
         whole("Original context", recovery.context, room.quote),
         whole("Resume point", recovery.resume_point, room.quote),
-        _judgements(recovery, room),
+        _judgements(recovery, room, shown),
         whole("Latest", last if is_new else None, room.quote),
-        _compound(recovery, room),
+        _compound(recovery, room, shown),
         _files(thread, room),
         _todos(recovery, room),
         _steps(recovery, room),
     ]
 
 
-def _request(first: Element | None, room: Room) -> Part:
+def _request(first: Element | None, is_context: bool, room: Room) -> Part:
     """A session's task stands in its first turn, of whatever kind that is."""
-    if not first or not first.turn or not (first.turn.prompt or first.turn.plan_file):
-        return Part("First request", [], 0)
-    asked = quoting.quote(f"User: {first.turn.prompt}", room.quote // 3) if first.turn.prompt else []
-    plan = quoting.quote(f"Plan: {first.turn.plan_file}", room.quote) if first.turn.plan_file else []
-    return Part("First request", [quoting.label(first), *asked, *plan], 1)
+    lines = []
+    if first and first.turn:
+        if first.turn.prompt and not is_context:
+            lines += quoting.quote(f"User: {first.turn.prompt}", room.quote // 2)
+        # A real prompt says what is wanted better than whichever plan file was read first.
+        if first.turn.task and not first.turn.plan and len(first.turn.prompt) < _BARE_PROMPT_CHARS:
+            lines += quoting.quote(f"Task: {first.turn.task}", room.quote)
+    return Part("First request", [quoting.label(first), *lines] if first and lines else [], int(bool(lines)))
 
 
-def _judgements(recovery: Recovery, room: Room) -> Part:
+def _judgements(recovery: Recovery, room: Room, quoted: list[Element]) -> Part:
     lines = []
     for element in recovery.judgements:
-        lines.append(quoting.label(element) + (" · likely blocker" if recovery.is_blocker(element) else ""))
-        above = not element.turn and (element is recovery.context or element is recovery.resume_point)
-        if above:
-            lines[-1] += " (quoted above)"
-        else:
-            lines += quoting.verdicts(element, room.quote // 3)
+        above = any(element is other for other in quoted)
+        found = quoting.verdicts(element.turn, room.quote // 3) if element.turn else []
+        found = found or ([] if above else quoting.excerpt(element, room.quote // 3))
+        blocker = " · likely blocker" * recovery.is_blocker(element)
+        lines += [f"{quoting.label(element)}{blocker}{'' if found else ' (quoted above)'}", *found]
     return Part("Recent judgements", lines, len(recovery.judgements))
 
 
-def _compound(recovery: Recovery, room: Room) -> Part:
-    latest = recovery.compound[max(0, len(recovery.compound) - room.listed // 2) :]
-    # For turns, most of which are of several kinds, this is the place to show what the other parts do not.
-    latest = [item for item in latest if not item.turn or item not in (recovery.context, recovery.resume_point)]
-    lines = [line for element in latest for line in (quoting.label(element), quoting.headline(element, room.line))]
-    if lines and (rest := len(recovery.compound) - len(latest)):
-        lines.append(f"And {rest:,} more.")
+def _compound(recovery: Recovery, room: Room, quoted: list[Element]) -> Part:
+    # Most turns are of several kinds, so for a session this tells what led up to the resume point.
+    others = [item for item in recovery.compound if not (item.turn and any(item is other for other in quoted))]
+    latest, lines = others[max(0, len(others) - room.listed // 2) :], []
+    for element in latest:
+        lines.append(quoting.label(element))
+        if element.turn:
+            lines += quoting.excerpt(element, room.quote // (2 if element is latest[-1] else 5))
+        else:
+            lines.append(quoting.quote_line(quoting.visible_text(element), room.line))
+    if lines and (rest := len(others) - len(latest)):
+        lines.append(f"And {rest:,} earlier.")
     return Part("Several kinds", lines, len(latest))
 
 

@@ -150,11 +150,13 @@ def _standing(association: str) -> str:
 def _element(entry: dict[str, Any], place: str) -> Element:
     body = _text(entry, "body").replace("\r\n", "\n").replace("\r", "\n")
     author = entry.get("author") or entry.get("user")
+    login = _text(author if isinstance(author, dict) else {"login": author}, "login")
     types, decided_by = classify_text(body)
     return Element(
         types,
         decided_by,
-        _text(author if isinstance(author, dict) else {"login": author}, "login") or DELETED_AUTHOR,
+        # `gh` takes an issue's missing author for an app without a name.
+        login if login.removeprefix("app/") else DELETED_AUTHOR,
         dates.from_iso(_text(entry, "createdAt", "created_at")),
         body if markup.without_badges(body) or decided_by == BADGE else "",
         place,
@@ -172,7 +174,7 @@ def _opening(issue: dict[str, Any], comments: list[Element]) -> Element:
         opening = opening._replace(types=in_order([KNOWLEDGE, *opening.types]), decided_by=CLASSIFIER)
     if opening.standing != UNKNOWN or opening.author == DELETED_AUTHOR:
         return opening
-    own = [comment.standing for comment in comments if login_key(comment.author) == login_key(opening.author)]
+    own = [comment.standing for comment in comments if comment.author == opening.author]
     return opening._replace(standing=own[-1]) if own else opening
 
 

@@ -1,7 +1,6 @@
 """Sessions of the archive as threads of elements."""
 
 import sqlite3
-from collections.abc import Sequence
 
 from recall_lib import wording
 from recall_lib.archive.sessions import Session
@@ -14,6 +13,7 @@ from recall_lib.transcripts.todos import TaskList
 
 USER = "user"
 _SHORT_ID = 8
+_TASK_CHARS = 20_000
 
 
 def session_thread(db: sqlite3.Connection, session: Session) -> Thread:
@@ -26,7 +26,7 @@ def session_thread(db: sqlite3.Connection, session: Session) -> Thread:
                 *classify_turn(exchange),
                 author=model or ("agent" if turn.replies or turn.calls else USER),
                 at=turn.started_at,
-                body=_body(exchange),
+                body=body_of(exchange),
                 place=f"session {session.id[:_SHORT_ID]} turn {turn.number}",
                 todos=tasks.items() if tasks.replay(turn.events) else None,
                 turn=exchange,
@@ -42,29 +42,24 @@ def session_thread(db: sqlite3.Connection, session: Session) -> Thread:
     return Thread(f"session {session.id}", "turn", tuple(elements), len(elements), title, facts=tuple(facts))
 
 
-def archive_thread(db: sqlite3.Connection, sessions: Sequence[Session]) -> Thread:
-    """The turns of all these sessions, by the time at which they began."""
-    elements = [element for session in sessions for element in session_thread(db, session).elements]
-    elements.sort(key=lambda element: element.at or 0)
-    return Thread("the archive", "turn", tuple(elements), len(elements))
-
-
 def exchange_of(turn: Turn, session: Session) -> Exchange:
     plans = [event for event in turn.events if event.kind == events.PLAN]
+    read = [plan.text for plan in plans if plan.ref and is_plan(plan.ref, session.cwd)]
+    handed = [event.text for event in turn.events if event.kind == events.SUMMARY or event.name == "teammate"]
     spoken = [event.kind for event in turn.events if event.kind in (events.PROMPT, events.REPLY, events.CALL)]
     return Exchange(
         session.id,
         turn.number,
         prompt="" if turn.opener == events.PLAN else turn.request,
         plan=next((plan.text for plan in reversed(plans) if not plan.ref), ""),
-        plan_file=next((plan.text for plan in plans if plan.ref and is_plan(plan.ref, session.cwd)), ""),
+        task=next(iter(read + handed), "")[:_TASK_CHARS] if turn.number == 1 else "",
         replies=turn.replies,
         work=work_of(turn.calls, session.cwd),
         unfinished=spoken[-1:] != [events.REPLY],
     )
 
 
-def _body(turn: Exchange) -> str:
+def body_of(turn: Exchange) -> str:
     parts = {
         "User": turn.prompt,
         "Plan": turn.plan,

@@ -47,7 +47,7 @@ def work_of(calls: Sequence[Call], root: str) -> Work:
         delegated |= todos.delegates(call)
         failed = outcome == "error"
         if not failed and '"edit"' in call.access:
-            for path in (access.path for access in call.accesses() if access.action == "edit"):
+            for path in (_expanded(access.path, root) for access in call.accesses() if access.action == "edit"):
                 if is_plan(path, root):
                     planned = True
                 elif _lasts(path, root):
@@ -70,6 +70,11 @@ def is_plan(path: str, root: str) -> bool:
     """Inside a project, a name like `plan-save.md` is as likely to be a document about plans."""
     inside = paths.relative(path, root) if root else None
     return is_plan_file(path) and (inside is None or "plans/" in inside or paths.name_of(inside).lower() == "plan.md")
+
+
+def _expanded(path: str, root: str) -> str:
+    home = paths.home_of(root)
+    return home + path[1:] if home and path.startswith("~/") else path
 
 
 def _lasts(path: str, root: str) -> bool:

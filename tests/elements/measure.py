@@ -22,7 +22,8 @@ from recall_lib.settings import load_settings
 
 KEYWORDS = {
     "knowledge": "requirement requirements design architecture plan decision spec specification explain why because",
-    "action": "implement implemented add added create created update updated change changed commit committed code fixed",
+    "action": "implement implemented add added create created update updated change changed commit committed code "
+    "fixed",
     "judgement": "bug bugs error errors review test tests fail fails failed failure feedback concern problem",
 }
 
