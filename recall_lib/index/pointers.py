@@ -109,7 +109,8 @@ def pointers_in(pieces: list[Piece], exists: Exists, *, listed: bool) -> list[in
         elif paths.is_doc(piece.path.partition("#")[0]) or _DOC_FOLDER.search(piece.path):
             in_folder = "/" in piece.path
             placed = leads or joined or (ends and (in_folder or piece.form == "code" or exists(piece.path)))
-            mentioned = (cued or (in_folder and not _WRITE.search(text))) and exists(piece.path)
+            plain_fact = in_folder and paths.is_doc(piece.path) and not _WRITE.search(text)
+            mentioned = (cued or plain_fact) and exists(piece.path)
             wanted = told or placed or mentioned or (cued and in_folder and paths.is_doc(piece.path))
             wanted = wanted and (in_folder or "*" not in piece.path) and not _AGAINST.search(before[-40:])
         else:

@@ -5,7 +5,7 @@ import re
 from recall_lib.matching import ProjectFiles
 from recall_lib.transcripts import paths
 
-_PATH_BEFORE = re.compile(r"(?:[A-Za-z]:)?[A-Za-z0-9_.~/-]*$")
+_PATH_BEFORE = re.compile(r"(?:[A-Za-z]:)?[A-Za-z0-9_.~/-]*\Z")
 _NAME_GOES_ON = re.compile(r"[A-Za-z0-9_-]|[./][A-Za-z0-9_]")
 _LONGEST_PATH = 400
 

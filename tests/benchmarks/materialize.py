@@ -1,0 +1,29 @@
+"""What one new day costs in Dagster when a year is materialised already."""
+
+import shutil
+import uuid
+
+from recall_lib import dates
+from recall_lib.transcripts.builder import TranscriptBuilder
+from tests.benchmarks.archive import again, ratio
+from tests.benchmarks.harness import RECALL, History
+
+
+def add_session(history, days_ago):
+    session = TranscriptBuilder(str(uuid.uuid4()), history.project, dates.iso(dates.now() - days_ago * dates.DAY))
+    for _ in range(10):
+        session.prompt("testing the cli commands").bash("ls docs/learned").read("docs/learned/cli/tripwires.md")
+    session.write(history.claude / "projects" / "sessions")
+
+
+def run(bench):
+    runs = []
+    for days in (365, 1):
+        folder = bench.folder(f"days-{days}")
+        history = History(shutil.copytree(bench.corpus / "erk" / "project", folder / "project"), folder / "claude", 0)
+        for days_ago in [*range(days)] * 3:
+            add_session(history, days_ago)
+        materialize = again(bench, history, [*RECALL, "materialize"], f"{folder.name}/home")
+        materialize()
+        runs.append(lambda history=history, materialize=materialize: add_session(history, 0) or materialize())
+    ratio(bench, "`recall materialize`, one new day in a year", *bench.side_by_side(*runs), "a single day", 1.5)

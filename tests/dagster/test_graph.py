@@ -1,0 +1,157 @@
+import json
+import os
+import stat
+import subprocess
+import sys
+
+import dagster as dg
+import pytest
+
+from recall_dagster import defs
+from recall_dagster.partitions import range_tags
+from recall_dagster.resources import RecallProject
+from recall_dagster.schedules import weekly
+from recall_lib import dates
+from recall_lib.demo.story import TOPICS
+from recall_lib.pipeline.days import ranges, today
+from tests.workspace import INDEX
+
+DAYS = ["2026-03-02", "2026-03-03", "2026-03-20"]
+
+
+@pytest.fixture
+def project(ws, monkeypatch):
+    ws.with_index()
+    ws.commit("2026-03-02T12:00:00Z")
+    monkeypatch.setenv("RECALL_IGNORE_HISTORY", "1")
+    for day in DAYS:
+        ws.save(ws.session(f"{day}-a", f"{day}T09:00:00Z").prompt("stale keys").bash("ls docs").read("docs/cache.md"))
+        ws.save(ws.session(f"{day}-b", f"{day}T23:59:59Z").prompt("canary").prompt("releases, stale cache"))
+    return ws
+
+
+def run(first, last):
+    return defs.resolve_job_def("refresh").execute_in_process(tags=range_tags(first, last))
+
+
+def shown(result, asset, day=None):
+    found = [item for item in result.asset_materializations_for_node(asset) if item.partition == day]
+    return {name: value.value for name, value in found[0].metadata.items()}
+
+
+def saved(ws):
+    return json.loads((ws.settings().reports / "report.json").read_bytes())
+
+
+def shards(ws):
+    return {(path.parent.name, path.name) for path in ws.settings().derived.rglob("*.parquet")}
+
+
+def test_the_first_three_stages_do_not_depend_on_each_other():
+    graph = defs.resolve_asset_graph()
+    parents = {
+        key.path[0]: {parent.path[0] for parent in graph.get(key).parent_keys} for key in graph.get_all_asset_keys()
+    }
+    assert [parents[name] for name in ("tool_calls", "index_entries", "topics")] == [{"sessions"}, set(), {"sessions"}]
+    assert [parents[name] for name in ("relevance", "recall", "report")] == [
+        {"topics", "index_entries"},
+        {"relevance", "tool_calls"},
+        {"recall"},
+    ]
+
+
+def test_a_partial_run_says_what_it_covers_and_a_full_one_equals_the_command_line(project):
+    partial = run(DAYS[0], DAYS[1])
+    day = shown(partial, "recall", DAYS[0])
+    assert (day["baseline_sessions"], day["with_index_sessions"], day["rows"]) == (1, 1, 3)
+    assert "covers 2 of the 3 days with sessions (2026-03-02 to 2026-03-03)" in shown(partial, "report")["report"]
+    assert (shown(partial, "snapshot")["stored"], project.json("snapshots")["snapshots"]) == (False, [])
+
+    full = run(DAYS[2], DAYS[2])
+    assert saved(project) | {"coverage": None} == project.json("report", "--sessions", "all")
+    assert shown(full, "report")["recall"] == 0.25
+    assert all(check.passed for check in full.get_asset_check_evaluations())
+    (snapshot,) = project.json("snapshots")["snapshots"]
+    assert (snapshot["week"], snapshot["cumulative"]) == (dates.week(dates.now()), saved(project)["summary"])
+
+
+def test_only_what_changed_is_stale(project):
+    assert project.json("materialize")["ranges"] == [DAYS[:2], [DAYS[2], DAYS[2]]]
+    before = shards(project)
+    assert project.json("materialize", "--baseline-before", DAYS[2])["ranges"] == []
+    assert saved(project)["summary"]["baseline_sessions"] == 4
+    project.with_index(INDEX + "Blue green — switching\n")
+    project.run("materialize")
+    assert {table for table, _ in shards(project) - before} == {"index_entries", "relevance", "recall"}
+    project.save(project.session("late", DAYS[1]).prompt("hello"))
+    assert project.json("materialize")["ranges"] == [[DAYS[1], DAYS[1]]]
+    assert not any(path.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO) for path in project.settings().home.rglob("*"))
+
+
+def test_other_sources_have_their_own_report_and_snapshots(project):
+    project.session("theirs", cwd="/home/dev/app").prompt("stale keys").write(theirs := project.folder / "theirs")
+    assert project.json("materialize", "--transcripts", theirs)["summary"]["sessions"] == 1
+    assert (project.json("snapshots")["snapshots"], (project.settings().reports / "report.md").exists()) == ([], False)
+
+
+def test_ranges_cross_a_weekend_but_not_a_fresh_day():
+    stale = ["2026-03-06", "2026-03-09", "2026-03-11"]
+    assert ranges(stale, {*stale, "2026-03-10"}) == [("2026-03-06", "2026-03-09"), ("2026-03-11", "2026-03-11")]
+
+
+def test_the_schedule_asks_for_stale_days_and_for_a_run_when_there_are_none(project):
+    def requested():
+        context = dg.build_schedule_context(resources={"project": RecallProject()})
+        return [[request.tags[name] for name in range_tags("", "")] for request in weekly(context)]
+
+    assert requested() == [DAYS[:2], [DAYS[2], DAYS[2]]]
+    project.run("materialize")
+    assert requested() == [[today(), today()]]
+
+
+@pytest.mark.parametrize(("index", "failing"), [("No entries.\n", "has_measurable_entry"), (INDEX, "no_suspect_zero")])
+def test_the_checks_can_fail(ws, index, failing):
+    ws.with_index(index)
+    ws.save(ws.session().prompt("stale keys").read("other/cache.md"))
+    checks = run(DAYS[0], DAYS[0]).get_asset_check_evaluations()
+    assert [check.check_name for check in checks if not check.passed] == [failing]
+
+
+def test_sessions_older_than_the_first_partition_are_warned_about(ws):
+    ws.with_index()
+    ws.save(ws.session(start="2024-12-01").prompt("stale keys"))
+    result = ws.run("materialize")
+    assert ("RECALL_PARTITIONS_START=2024-12-01" in result.err, "No snapshot" in result.out) == (True, True)
+
+
+def test_dagsters_own_command_gives_the_same_summary(project):
+    (home := project.folder / "dagster").mkdir()
+    project.run("materialize")
+    project.save(project.session("late", DAYS[1]).prompt("stale keys"))
+    command = [sys.executable, "-m", "dagster", "asset", "materialize", "-m", "recall_dagster", "--select", "*"]
+    range_flag = ["--partition-range", f"{DAYS[0]}...{DAYS[1]}"]
+    subprocess.run(
+        [*command, *range_flag], env=os.environ | {"DAGSTER_HOME": str(home)}, check=True, capture_output=True
+    )
+    assert saved(project)["summary"] == project.json("report", "--sessions", "all")["summary"]
+
+
+def test_the_demo_finds_what_was_planted_and_ignores_the_users_settings(ws, monkeypatch):
+    monkeypatch.setenv("RECALL_THRESHOLD", "0.9")
+    monkeypatch.setenv("RECALL_INDEX", "gone.md")
+    ws.save(ws.session().prompt("mine"))
+    assert "**Simulated data.**" in ws.run("demo").out
+    home = ws.folder / "recall-home"
+    assert [path.name for path in home.iterdir()] == ["demo"]
+    report = json.loads(next(home.rglob("report.json")).read_bytes())
+    planted = {topic.file: (len(topic.after), sum(map(topic.after.count, "dsu"))) for topic in TOPICS}
+    assert {entry["file"]: (entry["pairs"], entry["read"]) for entry in report["entries"]} == planted
+    for side, outcomes in (
+        ("with_index", [t.after for t in TOPICS]),
+        ("baseline", [t.before for t in TOPICS if not t.young]),
+    ):
+        found, letters = report["summary"][side], "".join(outcomes)
+        assert [*found["patterns"].values(), found["read_too_early"], found["not_found"]] == list(
+            map(letters.count, "dsue-")
+        )
+    assert [item["file"] for item in report["missing"]] == ["docs/search-ranking.md"]

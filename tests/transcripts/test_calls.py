@@ -1,0 +1,45 @@
+import json
+
+import pytest
+
+from recall_lib import RecallError, extract_tool_calls
+
+
+def test_calls_come_sorted_by_time_with_their_full_arguments(ws):
+    late = ws.session("a", "2026-03-02T10:00:00Z").call("Write", {"content": "x" * 50_000})
+    early = ws.session("b").bash("one", timestamp="2026-03-02T09:00:00Z").bash("two", timestamp="2026-03-02T09:00:00Z")
+    calls = extract_tool_calls([ws.save(late), ws.save(early)])
+    assert [(call.session_id, call.tool_name, call.input) for call in calls] == [
+        ("b", "Bash", {"command": "one"}),
+        ("b", "Bash", {"command": "two"}),
+        ("a", "Write", {"content": "x" * 50_000}),
+    ]
+
+
+def test_forks_and_sidechains_add_no_calls(ws):
+    first = ws.session("b").bash("shared").bash("helper", isSidechain=True)
+    folder = ws.save(first, first.fork("a").bash("own")).parent
+    assert [(call.session_id, call.input["command"]) for call in extract_tool_calls(folder)] == [
+        ("a", "shared"),
+        ("a", "own"),
+    ]
+    assert len(extract_tool_calls(folder, subagents=True)) == 3
+
+
+def test_a_missing_file_is_an_error(ws):
+    with pytest.raises(RecallError, match="does not exist"):
+        extract_tool_calls("gone.jsonl")
+
+
+def test_the_command_prints_json_lines_and_one_warning_without_content(ws):
+    path = ws.write("s1.jsonl", "private words\n" + ws.session().bash("ls").text() + "more words\n")
+    code, out, err = ws.run("tool-calls", path)
+    assert code == 0
+    assert json.loads(out) == {
+        "tool_name": "Bash",
+        "tool_id": "toolu_s1_2",
+        "input": {"command": "ls"},
+        "timestamp": "2026-03-02T09:00:00Z",
+        "session_id": "s1",
+    }
+    assert err == f"Warning: {path}: skipped 2 lines (not valid JSON: line 1, 4).\n"
