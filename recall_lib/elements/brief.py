@@ -48,7 +48,9 @@ def latest_session_brief(db: sqlite3.Connection, settings: Settings, budget: int
         if _has_work(thread := session_thread(db, session)):
             which = "this session so far" if session in own else f"the latest session{' on this branch' * bool(branch)}"
             return brief_of(thread, budget, f"{NO_ISSUE} This is {which}.")
-    return _assemble([Part("Statistics", [NO_ISSUE, _nothing(branch, sessions)], 0)], None)
+    first, *others = summary_parts(recover(Thread("", "turn", (), 0)), Room())
+    about = Part(first.name, [NO_ISSUE, _nothing(branch, sessions)], 0)
+    return _assemble([about, *(Part(part.name, [], 0) for part in others)], None)
 
 
 def named_session_brief(db: sqlite3.Connection, settings: Settings, name: str, budget: int, remark: str) -> Brief:

@@ -1,6 +1,7 @@
 """A comment with a `State Snapshot` heading is a checkpoint; this reads its to-do list."""
 
 import re
+from collections.abc import Sequence
 
 from recall_lib.elements import markup
 from recall_lib.keywords import words
@@ -38,3 +39,15 @@ def checkpoint_todos(body: str) -> tuple[Task, ...] | None:
                 todos.append(Task(item.text, state))
             task_indent = item.indent if task_indent is None else min(task_indent, item.indent)
     return tuple(todos) if is_checkpoint else None
+
+
+def checkpoint_notes(body: str, todos: Sequence[Task]) -> str:
+    """What a checkpoint says beside its to-do items."""
+    texts, kept = {todo.text for todo in todos}, [""]
+    for line in filter(str.strip, markup.without_badges(markup.without_comments(body)).split("\n")):
+        item = markup.item(line)
+        if markup.heading(line) and markup.heading(kept[-1]):
+            kept[-1] = line
+        elif not item or not (item.text in texts or _NOTHING.fullmatch(item.text)):
+            kept.append(line)
+    return "\n".join(kept[:-1] if markup.heading(kept[-1]) else kept).strip()

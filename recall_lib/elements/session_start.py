@@ -29,7 +29,7 @@ def session_start(payload: dict[str, Any]) -> str | None:
     """The context for the agent, or None if the hook is off, has nothing to say, fails or runs out of time."""
     cwd, session = payload.get("cwd"), payload.get("session_id")
     try:
-        named = os.environ.get("RECALL_PROJECT")
+        named = os.environ.get("RECALL_PROJECT") or os.environ.get("CLAUDE_PROJECT_DIR")
         settings = load_settings(project=named or (cwd if isinstance(cwd, str) else None))
         if not load_choices(settings).hook_is_on:
             return None

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from recall_lib import wording
 from recall_lib.elements import quoting
+from recall_lib.elements.checkpoints import checkpoint_notes
 from recall_lib.elements.model import Element, Thread
 from recall_lib.elements.query import Stats
 from recall_lib.elements.recovery import Recovery
@@ -69,7 +70,9 @@ def summary_parts(recovery: Recovery, room: Room, remark: str = "") -> list[Part
     visible = [element for element in thread.elements if not element.hidden]
     first, last = (visible[0], visible[-1]) if visible else (None, None)
     listed_elsewhere = (recovery.context, recovery.resume_point, *([] if last and last.turn else recovery.judgements))
-    is_new = not any(last is other for other in listed_elsewhere) and not (last and last.todos and not last.turn)
+    is_new = not any(last is other for other in listed_elsewhere) and not (
+        last and last is recovery.checkpoint and not last.turn
+    )
     return [
         Part("Statistics", about, 1),
         _request(first, first is recovery.context, room),
@@ -79,7 +82,7 @@ def summary_parts(recovery: Recovery, room: Room, remark: str = "") -> list[Part
         whole("Latest", last if is_new else None, room.quote),
         _compound(recovery, room, shown),
         _files(thread, room),
-        _todos(recovery, room),
+        _todos(recovery, room, shown),
         _steps(recovery, room),
     ]
 
@@ -132,7 +135,7 @@ def _files(thread: Thread, room: Room) -> Part:
     return Part("Changed files", lines, len(latest))
 
 
-def _todos(recovery: Recovery, room: Room) -> Part:
+def _todos(recovery: Recovery, room: Room, quoted: list[Element]) -> Part:
     if not (checkpoint := recovery.checkpoint):
         return Part("To-do list", [], 0)
     todos = checkpoint.todos or ()
@@ -150,6 +153,8 @@ def _todos(recovery: Recovery, room: Room) -> Part:
     ]
     if rest := len(todos) - len(kept):
         lines.append(f'And {rest:,} more; `recall elements --ask "last checkpoint"` on this source lists them all.')
+    if not checkpoint.turn and checkpoint not in quoted and (notes := checkpoint_notes(checkpoint.body, todos)):
+        lines += ["The checkpoint also says:", *quoting.quote(notes, room.quote // 2)]
     return Part("To-do list", lines, len(kept))
 
 

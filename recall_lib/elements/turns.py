@@ -17,9 +17,13 @@ _TASK_CHARS = 20_000
 
 
 def session_thread(db: sqlite3.Connection, session: Session) -> Thread:
-    turns, tasks, elements = turns_of(db, session), TaskList(), []
+    turns, tasks = turns_of(db, session), TaskList()
+    elements: list[Element] = []
     for turn in turns:
+        if turn.command and not turn.replies and not turn.calls:
+            continue  # one of the harness's own, such as `/model opus`
         exchange = exchange_of(turn, session)
+        exchange = exchange._replace(task="") if elements else exchange
         model = next((event.name for event in turn.events if event.kind == events.REPLY), "")
         elements.append(
             Element(
@@ -52,7 +56,7 @@ def exchange_of(turn: Turn, session: Session) -> Exchange:
         turn.number,
         prompt="" if turn.opener == events.PLAN else turn.request,
         plan=next((plan.text for plan in reversed(plans) if not plan.ref), ""),
-        task=next(iter(read + handed), "")[:_TASK_CHARS] if turn.number == 1 else "",
+        task=next(iter(read + handed), "")[:_TASK_CHARS],
         replies=turn.replies,
         work=work_of(turn.calls, session.cwd),
         unfinished=spoken[-1:] != [events.REPLY],

@@ -145,7 +145,8 @@ def test_the_hook_is_off_until_asked_for(ws):
 def test_an_issue_turns_the_hook_on_and_a_flag_turns_it_off(ws, gh):
     gh.answer(view=login_thread())
     ws.run("brief", "--set-issue", "42")
-    assert "> - [ ] Rotate keys (in progress)" in start(ws)
+    printed = json.loads(ws.process("hook", "session-start", input=json.dumps({"cwd": str(ws.root)})).out)
+    assert "> - [ ] Rotate keys (in progress)" in printed["hookSpecificOutput"]["additionalContext"]
     ws.run("brief", "--disable-hook")
     assert start(ws) is None
 

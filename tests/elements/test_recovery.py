@@ -44,6 +44,9 @@ Checkpoint at comment 5, 2026-03-02 14:00 UTC, with 1 comment after it: 2 comple
 > - [ ] Rotate keys (in progress)
 > - [ ] Revoke on logout (pending)
 > - [x] Write the guide
+The checkpoint also says:
+> ### In Progress
+>   - a detail, which is no item
 
 ## Next steps
 Finish (comment 5):

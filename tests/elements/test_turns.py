@@ -41,6 +41,16 @@ def test_edits_are_action_but_plans_and_failed_edits_are_not(ws):
     assert kinds(ws, session) == ["a", "k", "k", "aj"]
 
 
+def test_a_command_that_the_agent_never_saw_is_no_element(ws):
+    session = ws.session().command("/model", "opus").prompt("go").edit("app.py").reply("Done.")
+    assert kinds(ws, session.command("/rename", "login")) == ["a"]
+
+
+def test_a_run_without_a_prompt_takes_its_request_from_the_plan_that_it_read(ws):
+    ws.save(ws.session().command("/implement").read(".impl/plan.md", "1\t# Add login").edit("app.py"))
+    assert "\n> User: /implement\n> Task: # Add login\n" in ws.run("elements", "--recover").out
+
+
 def test_the_default_source_is_every_session_by_time(ws):
     early = ws.session("early").prompt("why a queue?").reply("Because of the design.")
     late = ws.session("late", "2026-03-03T09:00:00Z").prompt("add it").edit("queue.py").reply("Added the queue.")

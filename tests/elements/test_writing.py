@@ -68,6 +68,11 @@ def test_a_post_that_timed_out_is_not_repeated(ws, gh, monkeypatch):
     assert len(gh.calls()) <= 1
 
 
+@pytest.mark.parametrize("reading", [["--ask", "why"], ["--recover"]])
+def test_the_commands_that_the_skill_may_run_unasked_cannot_post(ws, gh, reading):
+    assert (post(ws, "Hello", *reading).code, gh.calls()) == (2, [])
+
+
 def test_nothing_else_posts(ws, gh):
     gh.answer(view=login_thread())
     for more in ([], ["--stats"], ["--recover"], ["--export-serena"], ["--ask", "post a comment"]):
