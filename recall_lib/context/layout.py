@@ -8,8 +8,8 @@ from recall_lib.wording import count, percent, points
 
 NOT_RECORDED = "not recorded"
 UNUSED_NOTE = (
-    "Neither cited nor taken up in the agent's text. An instruction can be obeyed without being repeated, "
-    "so read an item before you remove it."
+    "Neither cited nor taken up in the agent's text. It can obey an instruction, or open a doc, without saying so: "
+    "read an item before you remove it."
 )
 _HOOKS = 10
 _BAR = 24
@@ -56,11 +56,13 @@ def duration(milliseconds: int | None) -> str:
 def cost_sentence(found: Metrics) -> Text:
     if not found.sessions:
         return with_code("There are no sessions in this period. Try `--since all`, `recall doctor` or `recall demo`.")
-    if found.injections is None or found.tokens is None:
+    if found.injections is None:
         return "Injections are not recorded in these sessions. Claude Code writes them down from version 2.1.101."
     sessions = count(found.recorded_sessions, "session")
     if not found.injections:
         return f"No hook injected anything in {sessions}."
+    if not found.tokens:
+        return f"Hooks made {count(found.injections, 'injection')} in {sessions}. Their size is not recorded."
     first = f"Hooks injected about {number(found.tokens_per_session)} tokens a session."
     rest = f" That is {count(found.injections, 'injection')} in {sessions}."
     if found.repeated_tokens:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from recall_lib import limits
+from recall_lib import dates, limits
 from recall_lib.archive.conversation import branches
+from recall_lib.archive.hook_metrics import lookups_of
 from recall_lib.archive.sessions import find_session, list_sessions
-from recall_lib.context.injections import injections_in
+from recall_lib.context.injections import Injection, injections_in, join
 from recall_lib.context.sections import Section, manifest_text
 from recall_lib.context.skills import listed_skills
 from recall_lib.context.tokens import estimate
@@ -57,6 +58,7 @@ class Manifest:
     session: str | None = None
     not_recorded: list[str] = field(default_factory=list)
     """Sections of which the session's transcript says nothing, though it may have had them."""
+    injections: list[Injection] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 
     @property
@@ -84,6 +86,7 @@ class Manifest:
             "sections": sections,
             "total_chars": self.chars,
             "total_tokens": estimate(self.chars),
+            "injections": list(map(_injection_json, self.injections)),
             "not_recorded": self.not_recorded,
             "warnings": [notice._asdict() for notice in self.notices],
         }
@@ -119,6 +122,10 @@ def recorded_session(db: sqlite3.Connection, settings: Settings, name: str) -> M
     found: dict[str, list[Part]] = {}
     for section, part in _recorded_parts(thread, session.cwd):
         found.setdefault(section, []).append(part)
+    injections = [one for one in join(injections_in(thread), lookups_of(db, [fork.session])) if one.chars]
+    for one in injections:
+        label = one.hook if one.hook.startswith(one.event) else f"{one.event} {one.hook}"
+        found.setdefault(HOOKS, []).append(Part(label, one.chars or 0))
     known = set(found)
     if known.intersection(_FROM_FILES.values()):
         known.update(_FROM_FILES.values())
@@ -126,6 +133,7 @@ def recorded_session(db: sqlite3.Connection, settings: Settings, name: str) -> M
         known.update((SKILLS, HOOKS))
     order = dict.fromkeys((*_FROM_FILES.values(), *_FROM_EVENTS.values(), HOOKS))
     manifest = Manifest({section: found.get(section, []) for section in order if section in known}, fork.session)
+    manifest.injections = injections
     manifest.not_recorded = [section for section in (*_FROM_FILES.values(), SKILLS, HOOKS) if section not in known]
     if manifest.not_recorded:
         message = (
@@ -159,9 +167,6 @@ def _recorded_parts(thread: list[Event], cwd: str) -> Iterable[tuple[str, Part]]
             items = event.details().get("count")
             name = display_path(event.ref, cwd) if event.ref else f"line {event.line}"
             yield _FROM_EVENTS[event.name], Part(name, event.size, items if isinstance(items, int) else 1)
-    for injection in injections_in(thread):
-        name = injection.hook if injection.hook.startswith(injection.event) else f"{injection.event} {injection.hook}"
-        yield HOOKS, Part(name, injection.chars or 0)
 
 
 def _section_of(event: Event) -> str:
@@ -179,3 +184,12 @@ def _describe(part: Part) -> str:
 
 def _as_json(parts: list[Part]) -> list[dict[str, Any]]:
     return [part._asdict() | {"tokens": estimate(part.chars)} for part in parts]
+
+
+def _injection_json(injection: Injection) -> dict[str, Any]:
+    names = ("layer", "event", "hook", "chars", "tokens", "duration_ms", "repeat")
+    return {
+        "at": None if injection.at is None else dates.iso(injection.at),
+        **{name: getattr(injection, name) for name in names},
+        "relevance": injection.lookup.avg_relevance if injection.lookup else None,
+    }

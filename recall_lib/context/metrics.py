@@ -3,12 +3,14 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from statistics import fmean, median
 from typing import Any, TypeVar
 
 from recall_lib import dates
 from recall_lib.archive.hook_metrics import Lookup, flag_file
 from recall_lib.context import model
+from recall_lib.context.citations import Citation
 from recall_lib.context.injections import LAYERS, Injection, layer_of
 from recall_lib.context.model import Metrics
 from recall_lib.context.study import SessionUse, Study, study
@@ -21,6 +23,7 @@ _LISTED = 10
 _BINS = 10
 _Thing = TypeVar("_Thing")
 _Key = TypeVar("_Key")
+_Dated = TypeVar("_Dated", Injection, Lookup, Citation)
 
 
 def metrics(db: sqlite3.Connection, settings: Settings, *, since: int = 0, until: int | None = None) -> Metrics:
@@ -45,7 +48,7 @@ def summarise(db: sqlite3.Connection, settings: Settings, found: Study) -> Metri
         sessions=len(uses),
         recorded_sessions=recorded,
         **{name: cost[name] if recorded else None for name in ("injections", "tokens", "repeats", "repeated_tokens")},
-        tokens_per_session=_share(cost["tokens"], recorded),
+        tokens_per_session=None if cost["tokens"] is None else _share(cost["tokens"], recorded),
         calibration=model.Calibration(chars_per_token=round(ratio[0], 2), samples=ratio[1]) if ratio else None,
         on_demand=model.OnDemand(files=len(on_demand), tokens=sum(on_demand)) if on_demand else None,
         layers=_layers(injections, lookups),
@@ -64,12 +67,41 @@ def summarise(db: sqlite3.Connection, settings: Settings, found: Study) -> Metri
     )
 
 
-def by_day(uses: Iterable[SessionUse], day_of: Callable[[int], str] = dates.day) -> list[model.Day]:
+def by_day(uses: Sequence[SessionUse], day_of: Callable[[int], str] = dates.day) -> list[model.Day]:
     """`day_of` can gather several days under one, such as a week under its Monday."""
-    return [_day(*group) for group in _grouped(uses, lambda use: day_of(use.session.started_at)).items()]
+
+    def dated(things_of: Callable[[SessionUse], Iterable[_Dated]]) -> dict[str, list[_Dated]]:
+        groups: dict[str, list[_Dated]] = {}
+        for use in uses:
+            for thing in things_of(use):
+                # A hook's clock may be off, so nothing is dated outside its session.
+                at = max(use.session.started_at, min(thing.at or 0, use.session.ended_at))
+                groups.setdefault(name(at // dates.DAY), []).append(thing)
+        return groups
+
+    name = cache(lambda day: day_of(day * dates.DAY))
+    started = _grouped(uses, lambda use: name(use.session.started_at // dates.DAY))
+    injections, lookups = dated(lambda use: use.injections), dated(lambda use: use.lookups)
+    citations = dated(lambda use: use.citations)
+    days = []
+    for day in sorted({*started, *injections, *lookups, *citations}):
+        injected = injections.get(day, [])
+        by_layer = _grouped(injected, lambda injection: injection.layer)
+        days.append(
+            model.Day(
+                day=day,
+                sessions=len(started.get(day, ())),
+                injections=len(injected) if injected or any(use.recorded for use in started.get(day, ())) else None,
+                tokens={layer: sum(one.tokens for one in by_layer[layer]) for layer in LAYERS if layer in by_layer},
+                relevance=_mean_relevance(lookups.get(day, ())),
+                citations=len(citations.get(day, ())),
+                citation_rate=_citation_rate(injected),
+            )
+        )
+    return days
 
 
-def mean_relevance(lookups: Iterable[Lookup]) -> float | None:
+def _mean_relevance(lookups: Iterable[Lookup]) -> float | None:
     return fmean(scores) if (scores := _scores(lookups)) else None
 
 
@@ -89,12 +121,15 @@ def _grouped(things: Iterable[_Thing], key: Callable[[_Thing], _Key]) -> dict[_K
 
 
 def _cost(injections: Sequence[Injection]) -> dict[str, Any]:
+    """A hook's cache holds no text and may hold no size, so what needs those is None if it is the only source."""
     durations = [one.duration_ms for one in injections if one.duration_ms is not None]
+    text_known = not injections or any(one.items for one in injections)
+    tokens = sum(one.tokens for one in injections)
     return {
         "injections": len(injections),
-        "tokens": sum(one.tokens for one in injections),
-        "repeats": sum(one.repeat for one in injections),
-        "repeated_tokens": sum(one.tokens for one in injections if one.repeat),
+        "tokens": tokens if tokens or not injections else None,
+        "repeats": sum(one.repeat for one in injections) if text_known else None,
+        "repeated_tokens": sum(one.tokens for one in injections if one.repeat) if text_known else None,
         "median_duration_ms": round(median(durations)) if durations else None,
     }
 
@@ -103,7 +138,7 @@ def _layers(injections: list[Injection], lookups: list[Lookup]) -> dict[str, mod
     injected, looked_up = _grouped(injections, lambda one: one.layer), _grouped(lookups, layer_of)
     return {
         layer: model.Layer(
-            name=name, relevance=mean_relevance(looked_up.get(layer, ())), **_cost(injected.get(layer, ()))
+            name=name, relevance=_mean_relevance(looked_up.get(layer, ())), **_cost(injected.get(layer, ()))
         )
         for layer, name in LAYERS.items()
         if layer in injected or layer in looked_up
@@ -113,7 +148,7 @@ def _layers(injections: list[Injection], lookups: list[Lookup]) -> dict[str, mod
 def _hooks(injections: list[Injection]) -> list[model.Hook]:
     groups = _grouped(injections, lambda one: (one.hook, one.event, one.layer)).items()
     hooks = (model.Hook(hook=hook, event=event, layer=layer, **_cost(own)) for (hook, event, layer), own in groups)
-    return sorted(hooks, key=lambda hook: -hook.tokens)
+    return sorted(hooks, key=lambda hook: -(hook.tokens or 0))
 
 
 def _relevance(lookups: list[Lookup]) -> model.Relevance | None:
@@ -195,17 +230,3 @@ def _memories(found: Study) -> list[model.Memory]:
         )
         for identity, items in copies.items()
     ]
-
-
-def _day(day: str, uses: list[SessionUse]) -> model.Day:
-    injections = [injection for use in uses for injection in use.injections]
-    by_layer = _grouped(injections, lambda injection: injection.layer)
-    return model.Day(
-        day=day,
-        sessions=len(uses),
-        injections=len(injections) if any(use.recorded for use in uses) else None,
-        tokens={layer: sum(one.tokens for one in by_layer[layer]) for layer in LAYERS if layer in by_layer},
-        relevance=mean_relevance(lookup for use in uses for lookup in use.lookups),
-        citations=sum(len(use.citations) for use in uses),
-        citation_rate=_citation_rate(injections),
-    )

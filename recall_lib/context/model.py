@@ -9,9 +9,9 @@ from recall_lib.report_model import SCHEMA_VERSION, Interval, Model
 
 class Cost(Model):
     injections: int
-    tokens: int
-    repeats: int = Field(description="Injections whose text was in the context already.")
-    repeated_tokens: int
+    tokens: int | None
+    repeats: int | None = Field(description="Injections whose text was in the context already.")
+    repeated_tokens: int | None
     median_duration_ms: int | None
 
 
@@ -65,10 +65,10 @@ class Memory(Model):
 
 
 class Day(Model):
-    """The sessions that started on a day, in UTC."""
+    """What happened on a day, in UTC."""
 
     day: str
-    sessions: int
+    sessions: int = Field(description="Those that started on it.")
     injections: int | None
     tokens: dict[str, int] = Field(description="By layer.")
     relevance: float | None

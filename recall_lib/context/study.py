@@ -88,8 +88,11 @@ def _read(db: sqlite3.Connection, session: Session, phrases: re.Pattern[str]) ->
             citations.setdefault(citation.key, citation)
     unique = {event.key: event for thread in threads for event in thread}.values()
     prompts = [event for event in unique if event.kind == events.PROMPT and not event.agent]
-    titles = (f"{event.name if event.name != 'queued' else ''} {event.text}" for event in prompts)
-    use.title, use.prompts = shorten(next(titles, ""), _TITLE_CHARS), len(prompts)
+    # `/model` says nothing of what the session was about.
+    first = next((event for event in prompts if event.text.strip()), prompts[0] if prompts else None)
+    if first:
+        use.title = shorten(f"{'' if first.name == 'queued' else first.name} {first.text[:1000]}", _TITLE_CHARS)
+    use.prompts = len(prompts)
     use.on_demand = [estimate(e.size) for e in unique if e.kind == events.CONTEXT and e.name in ("rule", "memory")]
     use.injections = join(list(injections.values()), use.lookups)
     use.citations = list(citations.values())

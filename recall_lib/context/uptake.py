@@ -12,8 +12,7 @@ from recall_lib.transcripts import events
 from recall_lib.transcripts.events import Event
 
 CONTROLS = 3
-_LEAST_WORDS = 2
-_LEAST_SHARE = 1 / 3
+_SHORT_LINES = 3
 _CONTROLS_TRIED = 12
 
 
@@ -52,19 +51,23 @@ class Speech:
         return bisect_left(self._replies, position) / max(1, len(self._replies))
 
     def takes_up(self, item: Item, progress: float) -> bool | None:
-        """Whether the agent went on to use a third of some line's new words; None if it had no chance to."""
+        """Whether the agent went on to use enough of some line's new words; None if it had no chance to."""
         before = round(progress * len(self._replies))
         if before >= len(self._replies):
             return None
+        # Every line of a long text is another chance, so there the words must be more, and come in one reply.
+        long = len(item.lines) > _SHORT_LINES
+        least, share = (3, 1 / 2) if long else (2, 1 / 3)
         outcome = None
         for line in item.lines:
             firsts = [self._first.get(word, -1) for word in line]
-            used = sum(first > 2 * before and first % 2 for first in firsts)
+            used = [first for first in firsts if first > 2 * before and first % 2]
             # A word that the user brought up, even later, says nothing about the item.
-            new = used + firsts.count(-1)
-            if used >= max(_LEAST_WORDS, new * _LEAST_SHARE):
-                return True
-            outcome = False if new >= _LEAST_WORDS else outcome
+            new = len(used) + firsts.count(-1)
+            if new >= least:
+                if (max(map(used.count, set(used)), default=0) if long else len(used)) >= max(least, new * share):
+                    return True
+                outcome = False
         return outcome
 
 

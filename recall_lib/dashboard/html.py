@@ -21,9 +21,11 @@ from recall_lib.errors import RecallError
 from recall_lib.render import headline
 from recall_lib.render.advice import advice
 from recall_lib.render.document import Code, Strong, Text, one_line, pieces, printable, shorten, with_code
+from recall_lib.report_model import Side
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ("elements.js", "table.js", "entries.js", "sessions.js", "charts.js", "main.js")
+_OPTION = re.compile(r"(?<= )--[a-z-]+(?: [A-Z]{3,})?")
 _Row = TypeVar("_Row")
 
 
@@ -93,6 +95,15 @@ def _rich(text: Text) -> Markup:
     return Markup().join(forms.get(type(piece), Markup("{}")).format(one_line(piece)) for piece in pieces(text))
 
 
+def _outcomes(side: Side) -> dict[str, int]:
+    return side.patterns.model_dump() | side.model_dump(include={"read_too_early", "not_found"})
+
+
+def _message(text: str) -> Markup:
+    """One of our own messages, with its commands and options set as code."""
+    return _rich(with_code(text if "`" in text else _OPTION.sub(r"`\g<0>`", text)))
+
+
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -105,7 +116,7 @@ def _environment() -> jinja2.Environment:
     )
     environment.filters |= {
         "rich": _rich,
-        "message": lambda text: _rich(with_code(text)),
+        "message": _message,
         "percent": wording.percent,
         "range": wording.percent_range,
         "points": wording.points,
@@ -117,5 +128,5 @@ def _environment() -> jinja2.Environment:
         "shorten": shorten,
         "css": lambda share: f"{share:.2%}",
     }
-    environment.globals |= {"headline": headline, "layout": layout, "advice": advice}
+    environment.globals |= {"headline": headline, "layout": layout, "advice": advice, "outcomes": _outcomes}
     return environment

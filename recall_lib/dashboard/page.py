@@ -13,6 +13,7 @@ from recall_lib.context.study import study
 from recall_lib.dashboard import context_data, recall_data
 from recall_lib.dashboard.html import render
 from recall_lib.errors import Notice, RecallError
+from recall_lib.index.entries import read_index_text
 from recall_lib.report_model import Report
 from recall_lib.settings import Settings
 from recall_lib.stages.report import Analysis, cutoff
@@ -36,6 +37,8 @@ def dashboard_html(
     db: sqlite3.Connection, settings: Settings, *, since: int = 0, notices: Sequence[Notice] = ()
 ) -> str:
     """Every session that started from `since`, and the baseline however old it is. No index or session is needed."""
+    for index in settings.index:
+        read_index_text(index)  # a mistyped --index is an error, not an empty state
     data: dict[str, Any] = {}
     analysis, report, problem = None, None, None
     try:

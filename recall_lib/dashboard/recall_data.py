@@ -18,6 +18,13 @@ _ENTRY_BYTES = 1_500_000
 _EVIDENCE_BYTES = 1_500_000
 _EVIDENCE_PAIRS = 2_500
 _PAIRS_OF_AN_ENTRY = 25
+_OUTCOMES = {
+    "direct": "Read directly",
+    "search_then_read": "Read after a search",
+    "user_directed": "Read when told to",
+    "read_too_early": "Read only before it came up",
+    "not_found": "Not read",
+}
 _FIRM_FIRST = ("effective", "ignored", "unclear", "never_relevant")
 
 
@@ -45,6 +52,7 @@ def page_data(db: sqlite3.Connection, analysis: Analysis, report: Report) -> dic
     return {
         "entries": entries,
         "evidence": dict(within(_EVIDENCE_BYTES, rows)),
+        "outcomes": _OUTCOMES,
         "weeks": weeks,
         "charts": bool(weeks),
     }
@@ -89,5 +97,5 @@ def _pair(pair: Evidence) -> dict[str, Any]:
         "prompt": pair.trigger.prompt if pair.trigger else None,
         "outcome": pair.outcome,
         "remarks": [remark for remark, holds in remarks.items() if holds],
-        "place": f"{place.transcript}:{place.line}" if place else None,
+        "place": [place.transcript, place.line, "Read" if pair.read else "Prompt"] if place else None,
     }

@@ -20,9 +20,10 @@ function dateAxis(days, step) {
   return {
     type: "date",
     range: [first - margin, last + margin].map((time) => new Date(time).toISOString()),
-    tickformat: last - first > 300 * DAY ? "%b %Y" : "%b %-d",
+    tickformat: last - first > 300 * DAY ? "%b %-d, %Y" : "%b %-d",
     hoverformat: "%Y-%m-%d",
-    ...(last - first <= 7 * step ? { tick0: days[0], dtick: step } : { nticks: 8 }),
+    tick0: days[0],
+    dtick: step * Math.max(1, Math.ceil((last - first) / step / 7)),
   };
 }
 
@@ -38,10 +39,12 @@ const CHARTS = {
     const sides = [["baseline", "Baseline", "grey"], ["with_index", "With the index", "accent"]];
     const traces = sides.flatMap(([side, name, tone]) => {
       const weeks = DATA.weeks.filter((week) => week.side === side);
-      const x = weeks.map((week) => week.day);
+      // The week in which the index came has both sides, so they stand a day apart from its middle.
+      const shift = (day) => (DATA.weeks.filter((week) => week.day === day).length - 1) * (side === "baseline" ? -DAY : DAY);
+      const x = weeks.map(({ day }) => new Date(Date.parse(day) + shift(day)).toISOString());
       const [low, high] = [0, 1].map((end) => weeks.map((week) => week.interval[end]));
       const intervals = {
-        type: "bar", x, base: low, y: high.map((top, at) => top - low[at]), width: 1.6 * DAY,
+        type: "bar", x, base: low, y: high.map((top, at) => top - low[at]), width: Math.min(Math.max(DATA.weeks.length / 6, 0.8), 1.8) * DAY,
         marker: { color: colour(tone), opacity: 0.16, cornerradius: "50%" }, hoverinfo: "skip", showlegend: false,
       };
       const line = {
@@ -86,7 +89,7 @@ const CHARTS = {
   citations() {
     const { x, y, step, xaxis } = periodsWith("citation_rate");
     const marker = { color: colour("accent"), cornerradius: 3 };
-    const traces = [{ type: "bar", x, y, width: 0.6 * step, marker, hovertemplate: "%{x}: %{y:.1%}<extra></extra>" }];
+    const traces = [{ type: "bar", x, y, width: 0.45 * step, marker, hovertemplate: "%{x}: %{y:.1%}<extra></extra>" }];
     return { traces, xaxis, yaxis: { tickformat: ".1~%" } };
   },
 };

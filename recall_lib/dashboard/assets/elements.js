@@ -1,13 +1,6 @@
 // Users' text only ever enters the page as text nodes, made here.
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
-const OUTCOMES = {
-  direct: "Read directly",
-  search_then_read: "Read after a search",
-  user_directed: "Read when told to",
-  read_too_early: "Read before it came up",
-  not_found: "Not read",
-};
 
 /** An element from "tag.class.class" and its children: nodes, strings or lists of them. Empty ones are skipped. */
 function el(description, ...children) {
@@ -23,7 +16,7 @@ function number(value) {
 }
 
 function outcome(name) {
-  return el("span.outcome", el(`i.dot.${name}`), OUTCOMES[name]);
+  return el("span.outcome", el(`i.dot.${name}`), DATA.outcomes[name]);
 }
 
 /** A small table. A title that starts with ">" stands over a column of numbers. */

@@ -38,17 +38,17 @@ function verdictOf(entry) {
 }
 
 function recallCell(entry) {
-  if (entry.recall == null) return el("span.note", "–");
+  if (entry.recall == null) return el("div.recall", el("span.note", "–"));
   const [span, point] = [el("i"), el("b")];
   span.style.left = `${entry.interval[0] * 100}%`;
   span.style.width = `${(entry.interval[1] - entry.interval[0]) * 100}%`;
   point.style.left = `${entry.recall * 100}%`;
-  const figures = [el("span.note", entry.range), el("strong", entry.percent)];
-  return el(`div.recall.${entry.verdict}`, el("div.scale", span, point), figures);
+  const parts = [el("strong", entry.percent), el("div.scale", span, point), el("span.note", entry.range)];
+  return el(`div.recall.${entry.verdict}`, parts);
 }
 
 function entryEvidence(entry, sessionLink) {
-  const about = el("p", entry.description && `${entry.description} `, el("span.note", entry.place));
+  const about = el("p", el("span.note", `${entry.place}: `), entry.description || entry.key);
   const command = el("code", "recall explain KEY");
   if (!(entry.id in DATA.evidence)) return [about, el("p.note", "The page has no room for this evidence: ", command)];
   const [total, pairs] = DATA.evidence[entry.id];
@@ -57,13 +57,19 @@ function entryEvidence(entry, sessionLink) {
     [el("div.nowrap", pair.day), sessionLink(pair.session)],
     [
       pair.prompt ? el("div.quote", highlighted(pair.prompt, pair.words)) : `Worked on: ${pair.words.join(", ")}`,
-      pair.place && el("code.place", pair.place),
+      pair.place && placeNote(...pair.place),
     ],
     pair.score.toFixed(2),
     [outcome(pair.outcome), el("div", pair.remarks.map((remark) => el("span.tag", remark)))],
   ]);
   const rest = total > pairs.length && el("p.note", `The newest ${pairs.length} of ${number(total)}. For all: `, command);
   return [about, el("div.bounded", plainTable(["Session", "Prompt", ">Score", "Outcome"], rows)), rest];
+}
+
+function placeNote(path, line, what) {
+  const note = el("div.place", `${what} at line ${line} of ${path.split(/[\\/]/).pop()}`);
+  note.title = path;
+  return note;
 }
 
 function highlighted(text, words) {

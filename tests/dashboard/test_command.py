@@ -1,0 +1,82 @@
+import json
+import re
+import sys
+import webbrowser
+from pathlib import Path
+
+import pytest
+
+from recall_lib.cli.dashboard import open_in_browser
+from recall_lib.dashboard import context_data, recall_data
+
+
+def page(ws, *flags):
+    result = ws.run("dashboard", *flags)
+    assert result.code == 0, result.err
+    return Path(result.out.strip()).read_text(encoding="utf-8")
+
+
+def data(html):
+    return json.loads(re.search(r'<script id="data" type="application/json">(.*?)</script>', html, re.DOTALL)[1])
+
+
+def test_the_page_is_private_and_where_forget_finds_it(ws):
+    path = Path(ws.run("dashboard").out.strip())
+    assert path.is_relative_to(ws.settings().derived)
+    assert sys.platform == "win32" or path.stat().st_mode & 0o077 == 0
+
+
+def test_output_names_the_file(ws):
+    assert ws.run("dashboard", "--output", "out/page.html").out == f"{ws.root / 'out' / 'page.html'}\n"
+    assert (ws.root / "out/page.html").read_text(encoding="utf-8").startswith("<!doctype html>")
+
+
+def test_a_slip_is_an_error_and_harms_nothing(ws):
+    before = ws.with_index().read_bytes()
+    assert ws.run("dashboard", "--output", "CLAUDE.md").code == 1
+    assert (ws.root / "CLAUDE.md").read_bytes() == before
+    assert "does not exist" in ws.run("dashboard", "--index", "nope.md").err
+
+
+@pytest.mark.parametrize(("display", "opens"), [(":0", 1), ("", 0)])
+def test_the_browser_opens_only_where_there_is_a_screen(ws, monkeypatch, display, opens):
+    opened = []
+    monkeypatch.setattr(webbrowser, "open", opened.append)
+    monkeypatch.setattr(sys, "platform", "linux")
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"):
+        monkeypatch.setenv(name, display)
+    open_in_browser(ws.root / "a b.html")
+    assert opened == [f"{ws.root.as_uri()}/a%20b.html"] * opens
+
+
+def test_each_empty_state_says_what_is_missing(ws):
+    assert "No index found" in page(ws)
+    ws.with_index()
+    assert "No sessions of" in page(ws)
+    ws.save(ws.session().prompt("Paint the shed"))
+    assert "was relevant to any of the 1 session" in page(ws)
+    assert "No session has started since" in page(ws, "--since", "1d")
+
+
+def test_a_period_keeps_the_baseline(ws):
+    ws.with_index()
+    starts = {"before": "2026-01-05", "between": "2026-02-09", "within": "2026-03-02"}
+    ws.save(*(ws.session(name, day).prompt("Cache expiry of stale keys") for name, day in starts.items()))
+    found = data(page(ws, "--since", "2026-03-01", "--baseline-before", "2026-02-01"))
+    assert [(week["day"], week["side"]) for week in found["weeks"]] == [
+        ("2026-01-05", "baseline"),
+        ("2026-03-02", "with_index"),
+    ]
+    assert [row[0] for row in found["sessions"]] == ["within"]
+
+
+def test_lists_keep_to_their_budgets_and_say_so(ws, monkeypatch):
+    ws.with_index()
+    ws.save(*(ws.session(f"s{day}", f"2026-03-0{day}").prompt("Cache expiry of stale keys") for day in range(1, 10)))
+    monkeypatch.setattr(context_data, "_SESSION_BYTES", 220)
+    monkeypatch.setattr(recall_data, "_ENTRY_BYTES", 400)
+    html = page(ws)
+    assert [row[0] for row in data(html)["sessions"]] == ["s9", "s8", "s7"]
+    assert "the newest 3 of 9 sessions" in html
+    assert "the first 1 of 2 entries" in html
+    assert "(0 of 9)" in html
