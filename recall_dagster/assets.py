@@ -95,7 +95,15 @@ def report(context: dg.AssetExecutionContext, project: RecallProject) -> None:
     context.add_output_metadata({"coverage": metadata.coverage(result)} | files | metadata.figures(result))
 
 
-@dg.asset(deps=[report], backfill_policy=_ONE_RUN, group_name=_GROUP)
+@dg.asset(deps=[sessions], backfill_policy=_ONE_RUN, group_name=_GROUP)
+def memory_metrics(context: dg.AssetExecutionContext, project: RecallProject) -> None:
+    """What hooks injected, what it cost and whether it was used: the headline figures of `recall metrics`."""
+    with project.pipeline() as pipeline:
+        figures = results.save_metrics(pipeline.db, pipeline.settings)["cumulative"]
+    context.add_output_metadata({name: value for name, value in figures.items() if value is not None})
+
+
+@dg.asset(deps=[report, memory_metrics], backfill_policy=_ONE_RUN, group_name=_GROUP)
 def snapshot(context: dg.AssetExecutionContext, project: RecallProject) -> None:
     """This ISO week's figures and the cumulative ones, kept in the archive. Stored only at full coverage."""
     with project.pipeline() as pipeline:
@@ -104,7 +112,7 @@ def snapshot(context: dg.AssetExecutionContext, project: RecallProject) -> None:
             context.log.warning(f"No snapshot was stored. {reason}")
             context.add_output_metadata({"stored": False, "reason": reason})
             return
-        week = results.take_snapshot(pipeline.db, pipeline.settings, result, None)
+        week = results.take_snapshot(pipeline.db, pipeline.settings, result)
         trend = to_markdown(snapshot_blocks(list_snapshots(pipeline.db, pipeline.settings.scope)))
     context.add_output_metadata(
         {"stored": True, "week": week, "trend": dg.MetadataValue.md(trend)} | metadata.figures(result)

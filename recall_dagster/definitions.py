@@ -15,7 +15,7 @@ if "forkserver" in multiprocessing.get_all_start_methods():
 defs = dg.Definitions(
     assets=[
         *(assets.sessions, assets.tool_calls, assets.index_entries, assets.topics),
-        *(assets.relevance, assets.recall, assets.report, assets.snapshot),
+        *(assets.relevance, assets.recall, assets.report, assets.memory_metrics, assets.snapshot),
     ],
     asset_checks=[checks.has_measurable_entry, checks.no_suspect_zero],
     jobs=[refresh],

@@ -22,6 +22,8 @@ from recall_lib.settings import Settings, as_environment
 _INSTANCE_SETTINGS = """\
 telemetry:
   enabled: false
+nux:
+  enabled: false
 concurrency:
   runs:
     max_concurrent_runs: 1
@@ -66,7 +68,8 @@ def serve(settings: Settings, port: int) -> int:
     """Run Dagster's UI and daemon on loopback until they are stopped."""
     command = [sys.executable, "-m", "dagster", "dev", "-m", "recall_dagster", "-h", "127.0.0.1", "-p", str(port)]
     command += ["--log-level", "warning", "--code-server-log-level", "warning"]
-    with _private_process(_environment(settings)):
+    # Dagster would recommend its `dg` command at every start, which our users did not choose.
+    with _private_process(_environment(settings) | {"PYTHONWARNINGS": "ignore:Function `dev_command`"}):
         # In the project's folder Dagster would load its .env, and its modules would shadow ours.
         os.chdir(os.environ["DAGSTER_HOME"])
         if sys.platform != "win32":

@@ -7,7 +7,12 @@ from recall_dagster.partitions import range_tags
 from recall_dagster.resources import RecallProject
 from recall_lib.pipeline.days import today
 
-refresh = dg.define_asset_job("refresh", description="Brings some days up to date, then the report and the snapshot.")
+refresh = dg.define_asset_job(
+    "refresh",
+    description="Brings some days up to date, then the report and the snapshot.",
+    # The UI keeps the whole log; the terminal that runs `recall ui` needs only the warnings.
+    config={"loggers": {"console": {"config": {"log_level": "WARNING"}}}},
+)
 
 
 # Late on Sunday, so that the snapshot holds the whole ISO week.

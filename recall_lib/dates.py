@@ -67,3 +67,7 @@ def day_or_iso(instant: int) -> str:
 def week(instant: int) -> str:
     year, number, _ = to_datetime(instant).isocalendar()
     return f"{year}-W{number:02}"
+
+
+def week_start(instant: int) -> int:
+    return (instant // DAY - to_datetime(instant).weekday()) * DAY

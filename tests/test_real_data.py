@@ -9,7 +9,8 @@ from recall_lib import read_index
 from tests.benchmarks import work_topics
 
 pytestmark = pytest.mark.e2e
-SETS = "erk oh-my-posh mementor entire-graph entire-skills spotter session-share episodic-memory claude-code-viewer sniffly"
+SETS = """erk oh-my-posh mementor entire-graph entire-skills spotter session-share episodic-memory
+claude-code-viewer sniffly"""
 
 
 def on_set(corpus, name):

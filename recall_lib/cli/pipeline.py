@@ -10,6 +10,7 @@ from recall_lib.archive.database import open_archive
 from recall_lib.archive.snapshots import list_snapshots
 from recall_lib.cli import options, output
 from recall_lib.errors import Notice, RecallError
+from recall_lib.files import write_private
 from recall_lib.render.snapshots import snapshot_blocks
 from recall_lib.settings import Settings, load_settings, recall_home
 
@@ -78,15 +79,20 @@ def demo() -> None:
       recall demo
     """
     settings = _materialized_demo()
+    from recall_lib.dashboard.page import dashboard_html
     from recall_lib.pipeline.results import saved_report
     from recall_lib.render.document import Bullets, Code, Heading
     from recall_lib.render.report import report_blocks
 
+    with open_archive(settings.archive_path) as db:
+        write_private(page := recall_home() / "demo" / "dashboard.html", dashboard_html(db, settings))
     next_steps = [
         [Code("recall ui --demo"), " shows the pipeline in Dagster."],
         [Code("recall"), " measures your own project."],
     ]
     output.show([*report_blocks(saved_report(settings)), Heading(2, "Next"), Bullets(next_steps)])
+    output.say("")
+    output.say(f"Dashboard: {page}")
 
 
 @click.command()

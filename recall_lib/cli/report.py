@@ -2,16 +2,19 @@
 
 import gc
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from recall_lib.archive.database import open_archive
 from recall_lib.cli import options, output
 from recall_lib.cli.syncing import synced
 from recall_lib.errors import Notice, RecallError
 from recall_lib.settings import Settings, load_settings
 
 if TYPE_CHECKING:
+    from recall_lib.report_model import Report
     from recall_lib.stages.report import Analysis
 
 _BY_SUFFIX = {"json": "json", "html": "html", "htm": "html"}
@@ -21,7 +24,9 @@ _INPUT_WARNINGS = ("skipped_lines", "unreadable_file", "missing_source", "undate
 @click.command()
 @options.measure
 @options.sessions
-@click.option("--format", "form", type=click.Choice(["markdown", "json"]), help="Default: Markdown, or by --output.")
+@click.option(
+    "--format", "form", type=click.Choice(["markdown", "json", "html"]), help="Default: Markdown, or by --output."
+)
 @options.as_json
 @click.option("--output", "destination", type=click.Path(dir_okay=False), help="Write the report to this file.")
 @click.option("--pairs", is_flag=True, help="List every relevant pair.")
@@ -39,7 +44,6 @@ def report(
       recall report --topics work --output report.json
     """
     analysis = analysed(load_settings(**flags), no_sync)
-    from recall_lib.render.markdown import to_markdown
     from recall_lib.render.report import report_blocks
     from recall_lib.stages.report import report as build
 
@@ -48,8 +52,9 @@ def report(
     form = form or ("json" if as_json else _BY_SUFFIX.get((destination or "").rpartition(".")[2].lower(), "markdown"))
     if destination and destination != "-":
         _refuse_to_overwrite(destination, analysis)
-        text = result.to_json() + "\n" if form == "json" else to_markdown(report_blocks(result, full=full))
-        output.tell(f"Wrote {output.save(destination, text)}")
+        output.tell(f"Wrote {output.save(destination, _text(form, analysis, result, full))}")
+    elif form == "html":
+        click.echo(_text(form, analysis, result, full))
     elif form == "json":
         output.print_json_text(result.to_json())
     else:
@@ -66,9 +71,21 @@ def analysed(settings: Settings, no_sync: bool) -> "Analysis":
         return analyse(db, settings, notices)
 
 
-def _refuse_to_overwrite(destination: str, analysis: "Analysis") -> None:
-    from pathlib import Path
+def _text(form: str, analysis: "Analysis", result: "Report", full: bool) -> str:
+    if form == "json":
+        return result.to_json() + "\n"
+    if form == "html":
+        from recall_lib.dashboard.page import report_html
 
+        with open_archive(analysis.settings.archive_path) as db:
+            return report_html(db, analysis, result)
+    from recall_lib.render.markdown import to_markdown
+    from recall_lib.render.report import report_blocks
+
+    return to_markdown(report_blocks(result, full=full))
+
+
+def _refuse_to_overwrite(destination: str, analysis: "Analysis") -> None:
     root = analysis.settings.project.root
     if Path(destination).resolve() in [(root / index.file).resolve() for index in analysis.entries.about.files]:
         raise RecallError(f"--output {destination} is the index itself. Name another file.")

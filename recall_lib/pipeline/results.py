@@ -1,11 +1,13 @@
 """The pipeline's lasting results: the report's files and the weekly snapshot."""
 
+import json
 import sqlite3
 from pathlib import Path
 from typing import Any
 
 from recall_lib import dates
 from recall_lib.archive.snapshots import store_snapshot
+from recall_lib.context.metrics import metrics
 from recall_lib.errors import RecallError
 from recall_lib.files import write_private
 from recall_lib.render.markdown import to_markdown
@@ -35,7 +37,17 @@ def why_no_snapshot(report: Report) -> str | None:
     return None
 
 
-def take_snapshot(db: sqlite3.Connection, settings: Settings, report: Report, metrics: dict[str, Any] | None) -> str:
+def save_metrics(db: sqlite3.Connection, settings: Settings) -> dict[str, Any]:
+    """The headline figures of `recall metrics`, for this week and for all time, kept for the snapshot."""
+    figures = {
+        "this_week": metrics(db, settings, since=dates.week_start(dates.now())).totals(),
+        "cumulative": metrics(db, settings).totals(),
+    }
+    write_private(_metrics_path(settings), json.dumps(figures))
+    return figures
+
+
+def take_snapshot(db: sqlite3.Connection, settings: Settings, report: Report) -> str:
     """Store this week's snapshot, and return the week."""
     now = dates.now()
     weeks = [week for week in report.weeks if week.week == dates.week(now) and week.side == "with_index"]
@@ -44,7 +56,11 @@ def take_snapshot(db: sqlite3.Connection, settings: Settings, report: Report, me
         "this_week": weeks[0].model_dump(exclude={"week", "side"}) if weeks else nothing,
         "cumulative": report.summary.model_dump(),
         "cost": report.cost.model_dump(),
-        "metrics": metrics,
+        "metrics": json.loads(path.read_bytes()) if (path := _metrics_path(settings)).exists() else None,
         "settings": report.settings.model_dump(),
     }
     return store_snapshot(db, settings.scope, now, figures)
+
+
+def _metrics_path(settings: Settings) -> Path:
+    return settings.derived / "shards" / settings.scope / f"metrics.{dates.week(dates.now())}.json"

@@ -18,7 +18,9 @@ Mask = Callable[[str, str], str]
 
 _UNUSED = {"last-prompt", "permission-mode", "mode", "bridge-session", "agent-name", "frame-link", "atis-latch"}
 _SKILL_BODY = "Base directory for this skill:"
-_SEARCH, _AGENT, _PLAIN = "search", "agent", ""
+# What a call's result is awaited for; any longer value is the path of a plan that it reads.
+_SEARCH, _AGENT, _TASK, _PLAIN = "search", "agent", "task", ""
+_AWAITED = {"Task": _AGENT, "Agent": _AGENT, "TaskCreate": _TASK}
 _MASK_OVERLAP = 400
 _encode = msgspec.json.Encoder().encode
 
@@ -121,7 +123,7 @@ class EventReader:
         arguments = object_of(block.input)
         data = _encode(self._trim(arguments, "", 0)).decode()
         found = tools.tool_accesses(block.name, arguments, self._cwd)
-        wanted = _AGENT if block.name in ("Task", "Agent") else _PLAIN
+        wanted = _AWAITED.get(block.name, _PLAIN)
         for action, path, _ in found:
             if action == "search":
                 wanted = wanted or _SEARCH
@@ -152,6 +154,10 @@ class EventReader:
         if wanted == _AGENT:
             if agent := string(object_of(record.tool_use_result), "agentId"):
                 data = _encode({"agent": agent}).decode()
+        elif wanted == _TASK:
+            task = object_of(record.tool_use_result).get("task")
+            if isinstance(task, dict) and (number := string(task, "id")):
+                data = _encode({"task": number}).decode()
         elif wanted:
             output = text_of(value_of(block.content))
             listing = self._mask("\n".join(tools.listed_paths(output)), "")

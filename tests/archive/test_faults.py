@@ -33,7 +33,8 @@ def traced(*arguments, **options):
 database.connect = traced
 cli(["sync"])
 """
-CONTENTS = "SELECT session, key, kind, line, text, data FROM events JOIN transcripts t ON t.id = transcript ORDER BY session, position"
+CONTENTS = """SELECT session, key, kind, line, text, data FROM events JOIN transcripts t ON t.id = transcript
+ORDER BY session, position"""
 
 
 def contents(ws):

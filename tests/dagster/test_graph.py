@@ -3,6 +3,7 @@ import os
 import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import dagster as dg
 import pytest
@@ -73,6 +74,7 @@ def test_a_partial_run_says_what_it_covers_and_a_full_one_equals_the_command_lin
     assert all(check.passed for check in full.get_asset_check_evaluations())
     (snapshot,) = project.json("snapshots")["snapshots"]
     assert (snapshot["week"], snapshot["cumulative"]) == (dates.week(dates.now()), saved(project)["summary"])
+    assert (snapshot["metrics"]["cumulative"]["sessions"], snapshot["metrics"]["this_week"]["sessions"]) == (6, 0)
 
 
 def test_only_what_changed_is_stale(project):
@@ -140,7 +142,9 @@ def test_the_demo_finds_what_was_planted_and_ignores_the_users_settings(ws, monk
     monkeypatch.setenv("RECALL_THRESHOLD", "0.9")
     monkeypatch.setenv("RECALL_INDEX", "gone.md")
     ws.save(ws.session().prompt("mine"))
-    assert "**Simulated data.**" in ws.run("demo").out
+    out = ws.run("demo").out
+    assert "**Simulated data.**" in out
+    assert Path(out.splitlines()[-1].removeprefix("Dashboard: ")).stat().st_size
     home = ws.folder / "recall-home"
     assert [path.name for path in home.iterdir()] == ["demo"]
     report = json.loads(next(home.rglob("report.json")).read_bytes())

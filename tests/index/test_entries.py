@@ -37,11 +37,25 @@ def test_the_base_dialect(ws):
     ws.write("CLAUDE.md", BASE)
     fields = ("key", "description", "file", "section", "keywords", "excluded")
     assert [tuple(entry[name] for name in fields) for entry in ws.json("entries")["entries"]] == [
-        ("Small commits", "one change each", None, "Rules (fragments — already loaded)", ["small", "commits", "one", "change"], "already_loaded"),
+        (
+            "Small commits",
+            "one change each",
+            None,
+            "Rules (fragments — already loaded)",
+            ["small", "commits", "one", "change"],
+            "already_loaded",
+        ),
         ("Errors", "fail early", None, "Decisions (mixed — see each)", ["errors", "fail", "early"], "no_target"),
-        ("Mock patching", "patch where the name is used", "docs/testing.md", "docs/testing.md", ["mock", "patching", "patch", "name", "used"], None),
+        (
+            "Mock patching",
+            "patch where the name is used",
+            "docs/testing.md",
+            "docs/testing.md",
+            ["mock", "patching", "patch", "name", "used"],
+            None,
+        ),
         ("Café fixtures", "share them", "docs/testing.md", "docs/testing.md", ["café", "fixtures", "share"], None),
-    ]  # fmt: skip
+    ]
 
 
 @pytest.mark.parametrize(
@@ -66,26 +80,44 @@ def test_an_index_as_people_save_it_reads_like_the_clean_one(ws, saved):
 @pytest.mark.parametrize(
     ("text", "entries"),
     [
-        ("- [Caching](a.md) — expiry, as in docs/b.md\n  and warming", [("Caching", "expiry, as in docs/b.md and warming", "a.md")]),
+        (
+            "- [Caching](a.md) — expiry, as in docs/b.md\n  and warming",
+            [("Caching", "expiry, as in docs/b.md and warming", "a.md")],
+        ),
         ("- [One](a.md) — first; [Two](b.md#top) — second", [("One", "first", "a.md"), ("Two", "second", "b.md")]),
-        ("- [One](<my a.md>), [Two](my%20b.md), [Three](my c.md)", [("One", "", "my a.md"), ("Two", "", "my b.md"), ("Three", "", "my c.md")]),
+        (
+            "- [One](<my a.md>), [Two](my%20b.md), [Three](my c.md)",
+            [("One", "", "my a.md"), ("Two", "", "my b.md"), ("Three", "", "my c.md")],
+        ),
         ("| Doc | When |\n|-|-|\n| [Zsh](a.md) | widgets |", [("Zsh", "widgets", "a.md")]),
-        ("| When | Code | Doc |\n|-|-|-|\n| Widgets | `src/w.py` | `docs/a.md` |", [("Widgets", "src/w.py", "docs/a.md")]),
+        (
+            "| When | Code | Doc |\n|-|-|-|\n| Widgets | `src/w.py` | `docs/a.md` |",
+            [("Widgets", "src/w.py", "docs/a.md")],
+        ),
         ("- For database work, read `docs/a.md`.", [("For database work", "", "docs/a.md")]),
         ("## Rust\n\nFollow the conventions in\n[`docs/a.md`](docs/a.md).", [("Rust", "", "docs/a.md")]),
-        ("## docs/a.md\n\n/when splitting modules\n/how encode paths | slugs", [("splitting modules", "", "docs/a.md"), ("encode paths", "slugs", "docs/a.md")]),
+        (
+            "## docs/a.md\n\n/when splitting modules\n/how encode paths | slugs",
+            [("splitting modules", "", "docs/a.md"), ("encode paths", "slugs", "docs/a.md")],
+        ),
         ("- Encoding: slash → dash → `docs/a.md`", [("Encoding", "slash → dash", "docs/a.md")]),
-        ("- Forms: `docs/a.md`\n- `docs/b.md` - state", [("Forms", "", "docs/a.md"), ("docs/b.md", "state", "docs/b.md")]),
+        (
+            "- Forms: `docs/a.md`\n- `docs/b.md` - state",
+            [("Forms", "", "docs/a.md"), ("docs/b.md", "state", "docs/b.md")],
+        ),
         ("- **a.md** - 設定情報", [("a.md", "設定情報", "a.md")]),
         ("- `docs/a.md`\n  - before a release", [("docs/a.md", "before a release", "docs/a.md")]),
         ("- [Start](https://example.com/a.md): first steps", [("Start", "first steps", "https://example.com/a.md")]),
         ("- [[a|Caching]] — expiry", [("Caching", "expiry", "a.md")]),
-        ("<!-- START -->[Docs]|root: ./.docs|01-app:{02-css.mdx,fonts.mdx}", [("css", "app", ".docs/01-app/02-css.mdx"), ("fonts", "app", ".docs/01-app/fonts.mdx")]),
+        (
+            "<!-- START -->[Docs]|root: ./.docs|01-app:{02-css.mdx,fonts.mdx}",
+            [("css", "app", ".docs/01-app/02-css.mdx"), ("fonts", "app", ".docs/01-app/fonts.mdx")],
+        ),
         ("```\n- [A](a.md) — example\n```\n<!--\n- [B](b.md) — old\n-->", []),
         ("- Never read `docs/old.md`.\n- Save notes to `docs/<name>.md`.\n- `src/` - the code", []),
         ("Built on [Flask](https://example.com). [![CI](ci.svg)](ci.md) [Top](#top)", []),
     ],
-)  # fmt: skip
+)
 def test_dialects(ws, text, entries):
     assert short(parse(ws, text)) == entries
 
