@@ -56,7 +56,7 @@ def injections_in(thread: Sequence[Event]) -> list[Injection]:
             unpaired = []
         elif event.kind == events.HOOK and event.text.strip():
             details = event.details()
-            twin = next((at for at, (_, *other) in enumerate(unpaired) if _twins(event, details, *other)), None)
+            twin = next((at for at, other in enumerate(unpaired) if _twins(event, details, *other[1:])), None)
             if twin is None:
                 found.append(injection := _injection(event, details, position))
                 unpaired.append((injection, event, details))

@@ -42,12 +42,13 @@ def summarise(db: sqlite3.Connection, settings: Settings, found: Study) -> Metri
     ratio = measured_ratio(db, [use.session for use in uses])
     memories = _memories(found)
     unused = [memory for memory in memories if memory.trials and not memory.citations and not memory.taken_up]
+    costs: dict[str, Any] = cost if recorded else dict.fromkeys(cost)
     return Metrics(
         since=dates.iso(found.since) if found.since else None,
         until=None if found.until is None else dates.iso(found.until),
         sessions=len(uses),
         recorded_sessions=recorded,
-        **{name: cost[name] if recorded else None for name in ("injections", "tokens", "repeats", "repeated_tokens")},
+        **{name: costs[name] for name in ("injections", "tokens", "repeats", "repeated_tokens")},
         tokens_per_session=None if cost["tokens"] is None else _share(cost["tokens"], recorded),
         calibration=model.Calibration(chars_per_token=round(ratio[0], 2), samples=ratio[1]) if ratio else None,
         on_demand=model.OnDemand(files=len(on_demand), tokens=sum(on_demand)) if on_demand else None,

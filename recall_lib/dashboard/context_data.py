@@ -51,7 +51,8 @@ def _row(use: SessionUse, pairs: _Pairs) -> list[Any]:
 
 def _detail(use: SessionUse, pairs: _Pairs) -> dict[str, Any]:
     quiet = [lookup for lookup in use.lookups if not lookup.injected]
-    timeline = sorted([*use.injections, *quiet], key=lambda step: step.at or 0)
+    timeline: list[Injection | Lookup] = [*use.injections, *quiet]
+    timeline.sort(key=lambda step: step.at or 0)
     return {
         "pairs": [pair[:3] for pair in sorted(pairs, key=lambda pair: not pair[3])[:_LISTED]],
         "steps": [_lookup(step) if isinstance(step, Lookup) else _injection(step) for step in timeline[:_LISTED]],

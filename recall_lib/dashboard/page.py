@@ -73,7 +73,7 @@ def _from(since: int, analysis: Analysis) -> Analysis:
     kept = sessions["session_id"][(sessions["started_at"] >= since) | (sessions["started_at"] < before)]
     if len(kept) == len(sessions):
         return analysis
-    if kept.empty:
+    if sessions["started_at"].max() < since:
         raise RecallError(f"No session has started since {dates.day(since)}. Try `--since all`.")
     tables = {name: getattr(analysis, name) for name in ("sessions", "calls", "topics", "pairs")}
     narrowed = {name: table[table["session_id"].isin(kept)].reset_index(drop=True) for name, table in tables.items()}

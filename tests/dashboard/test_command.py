@@ -68,6 +68,7 @@ def test_a_period_keeps_the_baseline(ws):
         ("2026-03-02", "with_index"),
     ]
     assert [row[0] for row in found["sessions"]] == ["within"]
+    assert "No session has started since" in page(ws, "--since", "2026-04-01", "--baseline-before", "2026-02-01")
 
 
 def test_lists_keep_to_their_budgets_and_say_so(ws, monkeypatch):
