@@ -6,7 +6,7 @@ import click
 
 from recall_lib import dates
 from recall_lib.archive.sessions import list_sessions
-from recall_lib.cli import options, searching
+from recall_lib.cli import options, search_options, searching
 from recall_lib.cli.syncing import synced
 from recall_lib.search import browse, listing
 from recall_lib.search.results import Page
@@ -26,8 +26,8 @@ def sessions() -> None:
 
 
 @sessions.command("list")
-@searching.since
-@searching.paged(20)
+@search_options.since
+@search_options.paged(20)
 def sessions_list(since: str | None, limit: int, offset: int, as_json: bool, no_sync: bool, **flags: Any) -> None:
     """List sessions, newest first.
 
@@ -76,13 +76,17 @@ def turns() -> None:
 
 @turns.command("get")
 @_ID
-@click.option("--turn", "number", type=searching.POSITIVE, metavar="N", help="Only turn N.")
-@click.option("--segment", type=searching.POSITIVE, metavar="N", help="Only segment N; 1 ends at the first compaction.")
+@click.option("--turn", "number", type=search_options.POSITIVE, metavar="N", help="Only turn N.")
+@click.option(
+    "--segment", type=search_options.POSITIVE, metavar="N", help="Only segment N; 1 ends at the first compaction."
+)
 @click.option("--current", is_flag=True, help="Only the turns since the last compaction.")
 @click.option("--agent", default="", metavar="ID", help="This subagent's turns, not the main thread's.")
-@click.option("--line", type=searching.POSITIVE, metavar="N", help="Of a long turn, show what is around this line.")
-@searching.full
-@searching.paged(10)
+@click.option(
+    "--line", type=search_options.POSITIVE, metavar="N", help="Of a long turn, show what is around this line."
+)
+@search_options.full
+@search_options.paged(10)
 def turns_get(name: str, limit: int, offset: int, as_json: bool, no_sync: bool, **flags: Any) -> None:
     """Show a session's prompts, replies and tool calls. The start of its ID is enough.
 
@@ -114,7 +118,7 @@ def compactions() -> None:
 
 @compactions.command("list")
 @_ID
-@searching.full
+@search_options.full
 @options.as_json
 @options.sources
 def compactions_list(name: str, full: bool, as_json: bool, no_sync: bool, **flags: Any) -> None:

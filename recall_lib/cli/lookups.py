@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from recall_lib.cli import output, searching
+from recall_lib.cli import output, search_options, searching
 from recall_lib.cli.syncing import progress_bar, synced
 from recall_lib.errors import Notice
 from recall_lib.search import listing, lookups
@@ -23,7 +23,7 @@ _Find = Callable[[sqlite3.Connection, sqlite3.Connection, Settings, Page], Json]
 
 @click.command("find-by-file")
 @click.argument("path")
-@searching.paged(20)
+@search_options.paged(20)
 def find_by_file(path: str, **flags: Any) -> None:
     """Find the sessions that read, edited or mentioned a file.
 
@@ -42,7 +42,7 @@ def find_by_file(path: str, **flags: Any) -> None:
 
 @click.command("find-by-commit")
 @click.argument("revision", metavar="HASH")
-@searching.paged(10)
+@search_options.paged(10)
 def find_by_commit(revision: str, **flags: Any) -> None:
     """Find the sessions that worked on a commit's files.
 
@@ -60,7 +60,7 @@ def find_by_commit(revision: str, **flags: Any) -> None:
 
 @click.command("find-by-pr")
 @click.argument("number", metavar="N")
-@searching.paged(20)
+@search_options.paged(20)
 def find_by_pr(number: str, **flags: Any) -> None:
     """Find the sessions that Claude Code linked to a pull request.
 
@@ -90,7 +90,7 @@ def find_related() -> None:
 
 @find_related.command("sessions")
 @click.argument("name", metavar="ID")
-@searching.paged(10)
+@search_options.paged(10)
 def related_sessions(name: str, **flags: Any) -> None:
     """Find the sessions that are most like this one, by their words, files and, with a model, meaning.
 
@@ -103,11 +103,11 @@ def related_sessions(name: str, **flags: Any) -> None:
 
 @find_related.command("turns")
 @click.argument("name", metavar="ID")
-@click.option("--turn", type=searching.POSITIVE, metavar="N", help="Compare only what is around turn N.")
+@click.option("--turn", type=search_options.POSITIVE, metavar="N", help="Compare only what is around turn N.")
 @click.option(
-    "--window", type=searching.POSITIVE, default=3, metavar="N", help="Compare N turns at a time. Default: 3."
+    "--window", type=search_options.POSITIVE, default=3, metavar="N", help="Compare N turns at a time. Default: 3."
 )
-@searching.paged(10)
+@search_options.paged(10)
 def related_turns(name: str, turn: int | None, window: int, **flags: Any) -> None:
     """Find the stretches of other sessions that are most like a stretch of this one.
 

@@ -1,11 +1,10 @@
 """The entry point. A command's module is imported only when it runs, so the quick commands stay quick."""
 
-import importlib
+import gc
 import io
 import os
 import sys
-
-import click
+from typing import Any
 
 from recall_lib.errors import RecallError
 
@@ -42,45 +41,14 @@ COMMANDS: dict[str, dict[str, str]] = {
         "tool-calls": "archive",
     },
 }
-_MODULES = {name: module for section in COMMANDS.values() for name, module in section.items()}
 
 
-class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+def __getattr__(name: str) -> Any:
+    if name != "cli":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from recall_lib.cli.group import cli
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
-            return None
-        module = importlib.import_module(f"recall_lib.cli.{_MODULES[cmd_name]}")
-        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
-        return command
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """With no command named, the arguments are `report`'s."""
-        bare = not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version"))
-        return super().parse_args(ctx, ["report", *args] if bare and (args or not ctx.resilient_parsing) else args)
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in COMMANDS.items():
-            commands = ((name, self.get_command(ctx, name)) for name in names)
-            with formatter.section(title):
-                formatter.write_dl([(name, command.get_short_help_str(70)) for name, command in commands if command])
-
-
-@click.group(
-    cls=_Commands, name="recall", context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
-)
-@click.version_option(package_name="memory-recall", message="recall %(version)s")
-def cli() -> None:
-    """Does your coding agent use its memory? recall measures it from Claude Code's transcripts.
-
-    \b
-    Examples:
-      recall                          report on the project around this folder
-      recall --index docs/index.md    report on another index
-      recall demo                     try it on a simulated project
-    """
+    return cli
 
 
 def main() -> None:
@@ -89,7 +57,11 @@ def main() -> None:
             # A pipe or file gets UTF-8 everywhere; a terminal gets what it can show.
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
     try:
-        cli()
+        _run(sys.argv[1:])
+    except KeyboardInterrupt:
+        _fail("Interrupted. Run it again to go on.")
+    except BrokenPipeError:
+        os._exit(1)  # the reader has left, as `head` does, and flushing would fail again
     except RecallError as error:
         _fail(str(error))
     except OSError as error:
@@ -101,8 +73,30 @@ def main() -> None:
         _fail(f"Unexpected {type(error).__name__}: {error}. This is a bug; RECALL_DEBUG=1 shows where it happened.")
 
 
+def _run(arguments: list[str]) -> None:
+    """Hooks and plain searches run on every turn of an agent, so they do without click and the garbage collector."""
+    if arguments[:1] == ["hook"] and arguments[-1] not in ("-h", "--help"):
+        gc.disable()
+        from recall_lib.plugin.hooks import run_hook
+
+        run_hook(arguments[1:])
+        gc.freeze()
+        return
+    if arguments[:1] == ["search"]:
+        gc.disable()
+        from recall_lib.cli.quick import read_search, run_search
+
+        if given := read_search(arguments[1:]):
+            run_search(**given)
+            gc.freeze()  # Python collects once more as it exits, disabled or not
+            return
+    from recall_lib.cli.group import cli
+
+    cli()
+
+
 def _fail(message: str) -> None:
     from recall_lib.render.document import one_line
 
-    click.echo(f"Error: {one_line(message)}", err=True)
+    print(f"Error: {one_line(message)}", file=sys.stderr)
     sys.exit(1)

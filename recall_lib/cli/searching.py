@@ -1,13 +1,12 @@
-"""What the search, browsing and lookup commands share."""
+"""What the search, browsing and lookup commands share. It does not import click: see `quick`."""
 
 import os
 import sqlite3
+import sys
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-import click
-
-from recall_lib.cli import options, output
+from recall_lib.cli import output
 from recall_lib.cli.syncing import progress_bar
 from recall_lib.search import listing
 from recall_lib.search.index import session_number, with_index
@@ -18,19 +17,6 @@ if TYPE_CHECKING:
     from recall_lib.matching import ProjectFiles
 
 _Result = TypeVar("_Result")
-
-POSITIVE = click.IntRange(min=1)
-since = click.option("--since", metavar="AGE|DATE", help="Only from then on: 12h, 7d, 4w or 2026-02-01.")
-full = click.option("--full", is_flag=True, help="Cut nothing short.")
-
-
-def paged(limit: int) -> options.Decorator[Any]:
-    return options.together(
-        click.option("--limit", type=POSITIVE, default=limit, metavar="N", help=f"Show at most N. Default: {limit}."),
-        click.option("--offset", type=click.IntRange(min=0), default=0, metavar="N", help="Skip the first N."),
-        options.as_json,
-        options.sources,
-    )
 
 
 def indexed(db: sqlite3.Connection, settings: Settings, work: Callable[[sqlite3.Connection], _Result]) -> _Result:
@@ -78,6 +64,10 @@ def present(found: dict[str, Any], as_json: bool, lines: Iterable[str], *remarks
         output.print_json(found)
         return
     if text := "\n".join(lines).rstrip("\n"):
-        click.echo(text, color=False if os.environ.get("NO_COLOR") else None)
+        # A Windows console of the old kind would print the escapes.
+        styled = (
+            sys.stdout.isatty() and not os.environ.get("NO_COLOR") and (os.name != "nt" or "WT_SESSION" in os.environ)
+        )
+        print(text if styled else listing.unstyled(text), flush=True)
     if remark := " ".join(filter(None, remarks)):
         output.tell(remark)

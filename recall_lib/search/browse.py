@@ -43,6 +43,7 @@ def session_details(db: sqlite3.Connection, session: Session, project: ProjectFi
     calls = [call for turn in turns for call in turn.calls if call.outcome != "error"]
     edited = [path for call in calls for action, path, _ in call.event.accesses() if action == "edit"]
     roots = "\n".join(project.roots_of(session.cwd, edited))
+    files = dict(project.locate(path, roots) for path in edited)
     links = (event for event in main if event.kind == events.PULL_REQUEST)
     return _summary(session, main, [turn for turn in turns if not turn.agent]) | {
         "cwd": session.cwd,
@@ -50,7 +51,7 @@ def session_details(db: sqlite3.Connection, session: Session, project: ProjectFi
         "models": session.seen("models"),
         "tools": dict(Counter(event.name for event in main if event.kind == events.CALL).most_common()),
         "subagents": list(dict.fromkeys(turn.agent for turn in turns if turn.agent)),
-        "edited_files": sorted({project.locate(path, roots)[0] for path in edited}),
+        "edited_files": sorted(files, key=lambda file: (not files[file], file)),
         "pull_requests": [pull_request(link.ref, link.name, link.text) for link in links],
         "transcripts": [thread.path for thread in session.threads],
     }

@@ -13,7 +13,6 @@ from typing import NamedTuple, TypeVar
 from recall_lib.archive.database import connect, get_meta, storage_errors, transaction, use_wal
 from recall_lib.archive.sync import Progress
 from recall_lib.errors import RecallError
-from recall_lib.search.passages import Passage, Piece
 from recall_lib.settings import Settings
 
 _Result = TypeVar("_Result")
@@ -23,7 +22,7 @@ PASSAGE_BITS = 18
 TURN_BITS = 20
 SESSION_SHIFT = PASSAGE_BITS + TURN_BITS
 
-COLUMN_WEIGHTS = {"title": 2.0, "prompt": 1.25, "reply": 1.0, "call": 0.5, "next_prompt": 0.4}
+COLUMN_WEIGHTS = {"title": 2.0, "prompt": 1.25, "reply": 1.0, "call": 0.35, "next_prompt": 0.4}
 
 _SCHEMA = [
     """sessions (
@@ -54,6 +53,16 @@ _MADE_BY = (
     *("keywords", "archive/conversation", "archive/sessions", "archive/turns", "search/index", "search/indexing"),
     *("search/passages", "search/terms", "search/titles", "search/profiles"),
 )
+
+
+class Piece(NamedTuple):
+    source: str
+    """title, prompt, plan, reply, call or next_prompt."""
+    line: int
+    text: str
+
+
+Passage = tuple[Piece, ...]
 
 
 class Place(NamedTuple):

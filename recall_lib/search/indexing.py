@@ -16,12 +16,13 @@ from recall_lib.search.index import (
     COLUMN_WEIGHTS,
     PASSAGE_BITS,
     TURN_BITS,
+    Passage,
     archive_stamp,
     decode_passage,
     session_number,
     span,
 )
-from recall_lib.search.passages import Passage, forward_context, passages_of, prose_of
+from recall_lib.search.passages import forward_context, passages_of, prose_of
 from recall_lib.search.terms import terms
 from recall_lib.search.titles import first_prompt, titles_of
 from recall_lib.settings import Settings

@@ -1,4 +1,4 @@
-"""Ranking by words: BM25 at three scales (passage, turn, session), plus phrases and the times that a query names.
+"""Ranking by words: BM25 over passages and over whole sessions, plus phrases and the times that a query names.
 
 FTS5 finds each term's passages and saturates its frequency. The rarity of terms is weighed here, because FTS5 gives
 none at all to a term that half of the rows hold, which in a young archive is most terms.
@@ -14,15 +14,16 @@ from recall_lib.search.index import COLUMN_WEIGHTS, PASSAGE_BITS, SESSION_SHIFT,
 from recall_lib.search.periods import periods_in
 from recall_lib.search.query import Query
 
-_K1, _B = 1.2, 0.75
-_SESSION_WEIGHT = 1.0
-_PAIR_WEIGHT = 0.25
-_PHRASE_WEIGHT = 0.4
+_K1, _B = 1.2, 0.9
+_SESSION_WEIGHT = 0.8
+_PAIR_WEIGHT = 0.5
+_PHRASE_WEIGHT = 1.0
+_HINT_WEIGHT = 0.5
 _PREFIX_WEIGHT = 0.4
 _PERIOD_WEIGHT = 1.5
 _PREFIX_UP_TO_ROWS = 200
 # Scoring a term costs time for each passage that holds it. Past this many, commoner terms only reorder what was found.
-BUDGET = 6_000
+BUDGET = 4_000
 _MOST_TERMS = 48
 _MOST_COMMON_TERMS = 5
 _BM25 = f"bm25(words, {', '.join(map(str, COLUMN_WEIGHTS.values()))})"
@@ -83,6 +84,9 @@ def rank(index: sqlite3.Connection, query: Query, limits: Limits) -> Ranking:
         elif (common := common + 1) <= _MOST_COMMON_TERMS:
             scorer.add(term, among_found=True)
     if not query.exact:
+        for name in query.hints:
+            if (hint := scorer.look_up(_quoted(name), _HINT_WEIGHT)).allowed <= BUDGET:
+                scorer.add(hint, among_found=True)
         scorer.reward_closeness(query)
     scores, passages = scorer.by_turn()
     _reward_periods(index, query.text, scores)
@@ -110,7 +114,6 @@ class _Scorer:
         self._session_count, self._passage_count, self._mean_chars = totals
         self.rows: dict[str, int] = {}
         self._passages: dict[int, float] = defaultdict(float)
-        self._turns: dict[int, float] = defaultdict(float)
         self._in_sessions: list[tuple[float, dict[int, float]]] = []
 
     def rarity(self, rows: int) -> float:
@@ -148,34 +151,27 @@ class _Scorer:
         undo = -1 / (theirs if theirs > 0 else 1e-6)
         weight = term.weight * self.rarity(term.rows)
         passages = self._passages
-        turns: dict[int, float] = {}
         sessions: dict[int, float] = defaultdict(float)
         for passage, score in rows:
             score *= undo
             passages[passage] += weight * score
             sessions[passage >> SESSION_SHIFT] += score
-            if score > turns.get(turn := passage >> PASSAGE_BITS, 0):
-                turns[turn] = score
-        for turn, score in turns.items():
-            self._turns[turn] += weight * score
         holding = min(self._session_count, len(sessions) * term.rows / len(rows))
         self._in_sessions.append((term.weight * idf(holding, self._session_count), sessions))
 
     def reward_closeness(self, query: Query) -> None:
+        """Terms near each other, and a phrase word for word, each count as one more term with a rarity of its own."""
         groups = [(f"NEAR({_quoted(a)} {_quoted(b)}, 2)", (a, b), _PAIR_WEIGHT) for a, b in query.pairs]
         for expression, names, weight in groups + [(_quoted(*run), run, _PHRASE_WEIGHT) for run in query.phrases]:
-            counts = [self.rows[name] for name in set(names) if name in self.rows]
-            if counts and 0 < min(counts) <= BUDGET:
-                bonus = weight * sum(map(self.rarity, counts))
+            if 0 < min((self.rows[name] for name in names if name in self.rows), default=0) <= BUDGET:
                 rows = self._index.execute("SELECT group_concat(rowid) FROM words WHERE words MATCH ?", (expression,))
-                found = [passage for passage in _numbers(rows) if passage in self._passages]
-                for passage in found:
+                found = _numbers(rows)
+                bonus = weight * self.rarity(len(found))
+                for passage in self._passages.keys() & found:
                     self._passages[passage] += bonus
-                for turn in {passage >> PASSAGE_BITS for passage in found}:
-                    self._turns[turn] += bonus
 
     def by_turn(self) -> tuple[dict[int, float], dict[int, int]]:
-        """A turn scores by its best passage, by its terms wherever they are in it, and by its session."""
+        """A turn scores by its best passage and by its session."""
         chars = dict(self._index.execute("SELECT id, chars FROM sessions"))
         # There are fewer sessions than passages, so the same term is less rare among them.
         scale = _SESSION_WEIGHT * self.rarity(1) / idf(1, max(self._session_count, 10))
@@ -186,10 +182,7 @@ class _Scorer:
                 sessions[session] += scale * weight * frequency * (_K1 + 1) / (frequency + length)
         ascending = sorted(self._passages, key=self._passages.__getitem__)
         best = {passage >> PASSAGE_BITS: passage for passage in ascending}
-        scores = {
-            turn: (self._passages[passage] + self._turns[turn]) / 2 + sessions[turn >> TURN_BITS]
-            for turn, passage in best.items()
-        }
+        scores = {turn: self._passages[passage] + sessions[turn >> TURN_BITS] for turn, passage in best.items()}
         return scores, best
 
 

@@ -1,11 +1,8 @@
 """Results as lines of text. They are plain lines, not Markdown, so that what is found can be copied as it stands."""
 
 import re
-import textwrap
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
-
-import click
 
 from recall_lib import wording
 from recall_lib.render.document import one_line, printable, shorten
@@ -17,6 +14,7 @@ Lines = Iterator[str]
 Short = Callable[[str], str]
 
 _SHORT_ID = 8
+_BOLD, _DIM, _YELLOW, _CYAN = "1", "2", "33", "36"
 
 
 def shortener(is_unique: Callable[[str], bool]) -> Short:
@@ -60,7 +58,7 @@ def session(found: Json) -> Lines:
         "Forks": ", ".join(found["forks"]),
         "Transcripts": ", ".join(found["transcripts"]),
     }
-    yield from (f"{click.style(name.ljust(14), bold=True)}{one_line(value)}" for name, value in facts.items() if value)
+    yield from (f"{_styled(name.ljust(14), _BOLD)}{one_line(value)}" for name, value in facts.items() if value)
 
 
 def size(row: Json) -> str:
@@ -76,13 +74,13 @@ def turns(found: Json) -> Lines:
             f"agent {turn['agent']}" if turn["agent"] else "",
             "lines {}-{}".format(*turn["lines"]),
         ]
-        yield click.style(f"Turn {turn['turn']}", bold=True) + "  " + one_line("  ".join(filter(None, about)))
+        yield _styled(f"Turn {turn['turn']}", _BOLD) + "  " + one_line("  ".join(filter(None, about)))
         if turn["prompt"]:
-            yield click.style(_indented(turn["prompt"], "> "), fg="cyan")
+            yield _styled(_indented(turn["prompt"], "> "), _CYAN)
         for item in sorted(turn["messages"] + turn["calls"], key=lambda item: item["line"]):
             if "tool" in item:
                 outcome = {"ok": "", "error": " (failed)", None: " (no result)"}[item["outcome"]]
-                yield click.style(one_line(f"  · {item['tool']}{outcome}: {item['input']}"), dim=True)
+                yield _styled(one_line(f"  · {item['tool']}{outcome}: {item['input']}"), _DIM)
             else:
                 yield _indented(item["text"], "> " if item["source"] == "prompt" else "  ")
         if omitted := [wording.count(number, noun[:-1]) for noun, number in turn["omitted"].items() if number]:
@@ -101,11 +99,7 @@ def compactions(found: Json) -> Lines:
             item["tokens_before"] and f"{item['tokens_before']:,} tokens before",
             f"line {item['line']}",
         ]
-        yield (
-            click.style(f"End of segment {item['segment']}", bold=True)
-            + "  "
-            + one_line("  ".join(filter(None, about)))
-        )
+        yield (_styled(f"End of segment {item['segment']}", _BOLD) + "  " + one_line("  ".join(filter(None, about))))
         yield _indented(item["summary"] or "(No summary was recorded.)", "  ")
         yield ""
 
@@ -139,20 +133,29 @@ def position(found: Json, shown: int, noun: str) -> str:
 def _heading(row: Json, short: Short, *more: str | None) -> str:
     label = shorten(row["title"] or row.get("first_prompt") or "", 80)
     rest = "  ".join(filter(None, [_minute(row["started_at"]), *more, label]))
-    return f"{click.style(short(row['session_id']), fg='yellow')}  {one_line(rest)}"
+    return f"{_styled(short(row['session_id']), _YELLOW)}  {one_line(rest)}"
 
 
 def _highlighted(text: str, query: Query) -> str:
     parts, at = [], 0
     for start, end, _ in matches(text, query):
         if end > at:
-            parts += [text[at:start], click.style(text[max(at, start) : end], bold=True)]
+            parts += [text[at:start], _styled(text[max(at, start) : end], _BOLD)]
             at = end
     return "".join(parts) + text[at:]
 
 
 def _indented(text: str, start: str) -> str:
-    return textwrap.indent(printable(text), start, lambda line: start != "  " or bool(line.strip()))
+    return "\n".join((start + line).rstrip() for line in printable(text).split("\n"))
+
+
+def _styled(text: str, style: str) -> str:
+    return f"\x1b[{style}m{text}\x1b[0m"
+
+
+def unstyled(text: str) -> str:
+    """Users' own escapes are gone by now, so all that is left is ours."""
+    return re.sub("\x1b\\[[0-9]+m", "", text)
 
 
 def _minute(instant: str) -> str:

@@ -115,8 +115,8 @@ def _readings(project: ProjectFiles, written: str) -> list[str]:
     if not written.strip() or "\0" in written:
         raise RecallError("The path is empty. Name a file or a folder.")
     here = paths.absolute(str(Path.cwd()))
-    folders = [here, project.root] if project.is_local(here) else [project.root]
     roots = "\n".join(project.checkouts)
+    folders = [here, project.root] if project.locate(here, roots)[1] else [project.root]
     found = list(dict.fromkeys(project.locate(paths.absolute(written, folder), roots)[0] for folder in folders))
     return [file for file in found if project.exists(file)][:1] or found
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from recall_lib.archive.turns import Turn
+from recall_lib.search.index import Passage, Piece
 from recall_lib.transcripts import events
 from recall_lib.transcripts.events import Event
 
@@ -16,16 +17,6 @@ PROSE = ("prompt", "plan", "reply")
 _LOOKUPS = "search|sessions|turns|compactions|find-[a-z-]+"
 _OWN_COMMAND = re.compile(rf"(?<![\w.-])recall(?:_lib|\.exe)?[\"']? +(?:{_LOOKUPS})(?![\w-])")
 _OWN_SKILL = re.compile(rf"/?(?:recall|recall:(?:recall|{_LOOKUPS})|find-related|(?:recall:)?memory-researcher)")
-
-
-class Piece(NamedTuple):
-    source: str
-    """title, prompt, plan, reply, call or next_prompt."""
-    line: int
-    text: str
-
-
-Passage = tuple[Piece, ...]
 
 
 def passages_of(turn: Turn, next_prompt: str = "", titles: Iterable[str] = ()) -> list[Passage]:

@@ -1,6 +1,7 @@
 """A query as weighted terms and phrases. No text is an error: nothing of it reaches FTS5 as syntax."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +10,10 @@ from recall_lib.search.terms import term_of, word_groups
 
 _MOST_WORDS = 300
 _MOST_PAIRS = 8
+_MOST_HINTS = 3
 _LONGEST_PHRASE = 24
+# Stop words that can be the point of a query: "the help text", "the server is down".
+_HINT = re.compile("continue|down|fine|good|great|help|like|needs?|off|right|thanks?|think|try|want(?:ed|s)?|without")
 # A word of these scripts is several overlapping pairs of characters, which must not outvote a word of any other.
 _PAIR_WEIGHT = 0.6
 
@@ -18,11 +22,13 @@ class Query(NamedTuple):
     text: str
     weights: dict[str, float]
     """By term."""
-    pairs: list[tuple[str, str]]
+    hints: Sequence[str] = ()
+    """Terms that reorder what the others find, and find nothing themselves."""
+    pairs: Sequence[tuple[str, str]] = ()
     """Terms that follow each other, stop words aside."""
-    phrases: list[list[str]]
+    phrases: Sequence[list[str]] = ()
     """Runs of terms that are worth more together: the whole query, and what it quotes."""
-    exact: bool
+    exact: bool = False
     """The query is one quotation, and only its phrase will do."""
 
 
@@ -39,12 +45,14 @@ def parse_query(text: str) -> Query:
         for name, share in shares.items():
             weights[term_of(name)] = max(share, weights.get(term_of(name), 0))
         order += map(term_of, parts or [word])
+    hints = dict.fromkeys(term_of(group[0]) for group in groups if _HINT.fullmatch(group[0]))
     quoted = re.findall(r'["“]([^"“”]+)["”]', text)
     phrases = [[term_of(word) for group in _groups(part) for word in group] for part in [*quoted[:4], text]]
     exact = bool(groups) and quoted == [text[1:-1]]
     return Query(
         text,
         weights,
+        [term for term in hints if term not in weights][:_MOST_HINTS],
         [pair for pair in dict.fromkeys(pairwise(order)) if pair[0] != pair[1]][:_MOST_PAIRS],
         phrases[:1] if exact else [phrase for phrase in phrases if 1 < len(phrase) <= _LONGEST_PHRASE],
         exact,

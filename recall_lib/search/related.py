@@ -134,7 +134,7 @@ class Related:
             "last_turn": theirs.numbers[-1],
             "started_at": dates.iso(place.started_at),
             "score": round(score, 4),
-            "snippet": snippet_of(pieces, Query("", shared, [], [], False)).text if pieces else "",
+            "snippet": snippet_of(pieces, Query("", shared)).text if pieces else "",
             "title": place.title or None,
             "like_turns": [ours.numbers[0], ours.numbers[-1]],
         } | self._profiler.shown(shared, _SHOWN_FEATURES)

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from recall_lib import keywords
-from recall_lib.search.passages import Passage, Piece
+from recall_lib.search.index import Passage, Piece
 from recall_lib.search.query import Query
 from recall_lib.search.terms import terms
 

@@ -1,0 +1,47 @@
+"""The click group over all commands."""
+
+import importlib
+
+import click
+
+from recall_lib.cli.main import COMMANDS
+
+_MODULES = {name: module for section in COMMANDS.values() for name, module in section.items()}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = importlib.import_module(f"recall_lib.cli.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """With no command named, the arguments are `report`'s."""
+        bare = not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version"))
+        return super().parse_args(ctx, ["report", *args] if bare and (args or not ctx.resilient_parsing) else args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in COMMANDS.items():
+            commands = ((name, self.get_command(ctx, name)) for name in names)
+            with formatter.section(title):
+                formatter.write_dl([(name, command.get_short_help_str(70)) for name, command in commands if command])
+
+
+@click.group(
+    cls=_Commands, name="recall", context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="memory-recall", message="recall %(version)s")
+def cli() -> None:
+    """Does your coding agent use its memory? recall measures it from Claude Code's transcripts.
+
+    \b
+    Examples:
+      recall                          report on the project around this folder
+      recall --index docs/index.md    report on another index
+      recall demo                     try it on a simulated project
+    """
