@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Sequence
 
+from recall_lib import dates
 from recall_lib.archive.sessions import damage_notices, list_transcripts, merge, no_sessions, without_sessions
 from recall_lib.errors import Notice, RecallError
 from recall_lib.index.catalogue import load_catalogue, nothing_to_measure, require_index
@@ -22,20 +23,23 @@ _SESSIONS_AT_ONCE = 500
 
 
 def analyse(db: sqlite3.Connection, settings: Settings, notices: Sequence[Notice] = (), *, since: int = 0) -> Analysis:
-    """Stages 1 to 5 over the archive as it is. `since` leaves out the sessions that started earlier."""
+    """Stages 1 to 5 over the archive as it is. `since` leaves out earlier sessions, but for the baseline."""
     catalogue = load_catalogue(settings)
     require_index(catalogue, settings)
     if problem := nothing_to_measure(catalogue):
         raise RecallError(problem)
     transcripts = list_transcripts(db, settings.transcripts)
     everything = merge(db, transcripts)
-    available = [session for session in everything if session.started_at >= since]
     if not everything:
         raise no_sessions(settings, transcripts)
     files = project_files(db, settings)
     entries = index_entries(db, catalogue, settings, files)
+    if everything[-1].started_at < since:
+        raise RecallError(f"No session has started since {dates.day(since)}. Try `--since all`.")
+    instant = cutoff(settings, entries.about)
+    available = [s for s in everything if s.started_at >= since or s.started_at < (instant or 0)]
     starts = [session.started_at for session in available]
-    chosen = newest_on_each_side(available, starts, cutoff(settings, entries.about), settings.sessions)
+    chosen = newest_on_each_side(available, starts, instant, settings.sessions)
     folders = {session.cwd for session in everything}
     parts = []
     for at in range(0, len(chosen), _SESSIONS_AT_ONCE):

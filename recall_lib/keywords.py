@@ -20,7 +20,7 @@ actually ahead alright already awesome basically can continue cool fine go good 
 kindly let lets lgtm like looks maybe need needs nice nope now oh ok okay perfect please pls proceed really right sorry
 sounds still sure thank thanks think thx try want wanted wants well y yeah yep yes
 """
-# "go" is filler only in a prompt that says nothing else; elsewhere it is a language.
+# "go" is also a language, so it is filler only in phrases such as "go ahead", or when it stands alone.
 STOP_WORDS = frozenset((_GRAMMAR + _FILLER).split()) - {"go"} | {"md", "mdx"}
 _ASSENT = frozenset(["go", "keep", "going", "carry", "next", "again", "retry", "resume", "works", "work", "n"])
 
@@ -53,7 +53,7 @@ def keywords(text: str) -> list[str]:
 
 def prompt_keywords(text: str) -> list[str]:
     """Like `keywords`, but a prompt that only says to carry on has none."""
-    found = keywords(text)
+    found = keywords(re.sub(r"(?i)\bgo (?=ahead|through|on\b|over|back|to\b|for\b|with\b|into)", "", text))
     return [] if _ASSENT.issuperset(found) else found
 
 

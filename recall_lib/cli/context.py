@@ -49,7 +49,7 @@ def manifest(
       recall manifest --session 3f2a
     """
     from recall_lib.context.manifest import new_session, recorded_session
-    from recall_lib.context.tokens import estimate
+    from recall_lib.tokens import estimate
 
     settings = load_settings(**flags)
     if session is None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from recall_lib.archive.hook_metrics import Lookup, whole_number
 from recall_lib.context.items import Item, items_in
-from recall_lib.context.tokens import estimate
+from recall_lib.tokens import estimate
 from recall_lib.transcripts import events
 from recall_lib.transcripts.events import Event
 

@@ -14,13 +14,13 @@ from recall_lib.archive.sessions import find_session, list_sessions
 from recall_lib.context.injections import Injection, injections_in, join
 from recall_lib.context.sections import Section, manifest_text
 from recall_lib.context.skills import listed_skills
-from recall_lib.context.tokens import estimate
 from recall_lib.errors import Notice
 from recall_lib.index.entries import last_loaded_line
 from recall_lib.index.loaded import LoadedFile, loaded_files
 from recall_lib.index.markdown import blank_comments, split_front_matter
 from recall_lib.index.targets import display_path
 from recall_lib.settings import Settings
+from recall_lib.tokens import estimate
 from recall_lib.transcripts import events, paths
 from recall_lib.transcripts.attachments import records_injections
 from recall_lib.transcripts.events import Event

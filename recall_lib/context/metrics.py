@@ -14,8 +14,8 @@ from recall_lib.context.citations import Citation
 from recall_lib.context.injections import LAYERS, Injection, layer_of
 from recall_lib.context.model import Metrics
 from recall_lib.context.study import SessionUse, Study, study
-from recall_lib.context.tokens import measured_ratio
 from recall_lib.context.uptake import Trial
+from recall_lib.context.usage import measured_ratio
 from recall_lib.settings import Settings
 
 STRONG_FROM, PARTIAL_FROM = 0.7, 0.3

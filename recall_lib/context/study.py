@@ -9,10 +9,10 @@ from recall_lib.archive.hook_metrics import Lookup, lookups_of
 from recall_lib.archive.sessions import Session, list_sessions
 from recall_lib.context.citations import Citation, citations_in, phrase_pattern
 from recall_lib.context.injections import Injection, injections_in, join
-from recall_lib.context.tokens import estimate
 from recall_lib.context.uptake import Controls, Speech, Trial, Vocabulary
 from recall_lib.render.document import shorten
 from recall_lib.settings import Settings
+from recall_lib.tokens import estimate
 from recall_lib.transcripts import events
 from recall_lib.transcripts.attachments import records_injections
 from recall_lib.transcripts.events import Event

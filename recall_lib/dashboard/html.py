@@ -16,12 +16,12 @@ from markupsafe import Markup
 
 from recall_lib import dates, wording
 from recall_lib.context import layout
-from recall_lib.context.tokens import estimate
 from recall_lib.errors import RecallError
 from recall_lib.render import headline
 from recall_lib.render.advice import advice
 from recall_lib.render.document import Code, Strong, Text, one_line, pieces, printable, shorten, with_code
 from recall_lib.report_model import Side
+from recall_lib.tokens import estimate
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ("elements.js", "table.js", "entries.js", "sessions.js", "charts.js", "main.js")

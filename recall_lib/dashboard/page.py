@@ -16,7 +16,7 @@ from recall_lib.errors import Notice, RecallError
 from recall_lib.index.entries import read_index_text
 from recall_lib.report_model import Report
 from recall_lib.settings import Settings
-from recall_lib.stages.report import Analysis, cutoff
+from recall_lib.stages.report import Analysis
 from recall_lib.stages.report import report as build_report
 
 
@@ -42,7 +42,7 @@ def dashboard_html(
     data: dict[str, Any] = {}
     analysis, report, problem = None, None, None
     try:
-        analysis = _from(since, analyse(db, replace(settings, sessions=None)))
+        analysis = analyse(db, replace(settings, sessions=None), since=since)
     except RecallError as error:
         problem = str(error)
     if analysis:
@@ -65,19 +65,6 @@ def dashboard_html(
         manifest=manifest,
         warnings=list(dict.fromkeys(warning.message for warning in warnings)),
     )
-
-
-def _from(since: int, analysis: Analysis) -> Analysis:
-    """Without the with-index sessions that started earlier. The baseline stays: it is older by its nature."""
-    sessions, before = analysis.sessions, cutoff(analysis.settings, analysis.entries.about) or 0
-    kept = sessions["session_id"][(sessions["started_at"] >= since) | (sessions["started_at"] < before)]
-    if len(kept) == len(sessions):
-        return analysis
-    if sessions["started_at"].max() < since:
-        raise RecallError(f"No session has started since {dates.day(since)}. Try `--since all`.")
-    tables = {name: getattr(analysis, name) for name in ("sessions", "calls", "topics", "pairs")}
-    narrowed = {name: table[table["session_id"].isin(kept)].reset_index(drop=True) for name, table in tables.items()}
-    return replace(analysis, available_sessions=len(kept), **narrowed)
 
 
 def _period(first: str | None, last: str | None) -> str:

@@ -63,7 +63,7 @@ def advice(report: Report) -> list[Advice]:
         ),
         Advice(
             "Tentative",
-            "These lean one way, but there are too few sessions to act on.",
+            "These lean one way, but their intervals are too wide to act on.",
             [
                 _item(entry, f"leans {entry.leaning}")
                 for entry in sorted(entries, key=lambda entry: entry.leaning != "high")

@@ -6,8 +6,7 @@ from recall_lib.index.entries import BELOW_LOAD_LIMIT
 from recall_lib.report_model import Cost, EntryResult, IndexSet
 from recall_lib.stages.index_entries import measured
 from recall_lib.stages.tables import rows_of
-
-CHARS_PER_TOKEN = 4
+from recall_lib.tokens import estimate
 
 
 def cost(indexes: IndexSet, entries: pd.DataFrame, results: list[EntryResult]) -> Cost:
@@ -22,7 +21,7 @@ def cost(indexes: IndexSet, entries: pd.DataFrame, results: list[EntryResult]) -
     total = sum(paying.values())
     judged = any(result.pairs for result in results)
     return Cost(
-        tokens_per_session=round(total / CHARS_PER_TOKEN),
-        ignored_tokens=round(ignored / CHARS_PER_TOKEN),
+        tokens_per_session=estimate(total),
+        ignored_tokens=estimate(ignored),
         ignored_share=min(1.0, ignored / total) if total and judged else None,
     )

@@ -8,8 +8,9 @@ from recall_lib import dates
 from recall_lib.archive.database import open_archive
 from recall_lib.archive.sessions import list_sessions
 from recall_lib.archive.sync import sync
-from recall_lib.context.tokens import estimate, samples
+from recall_lib.context.usage import samples
 from recall_lib.settings import load_settings
+from recall_lib.tokens import estimate
 from recall_lib.transcripts.builder import TranscriptBuilder
 from tests.benchmarks.harness import MB, RECALL, History
 

@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import re
 
@@ -63,8 +64,8 @@ def test_the_json_has_the_contracts_keys_and_the_cost(measured):
     chars = len((measured.root / "CLAUDE.md").read_text("utf-8"))
     ignored = len("Deploy rollback — canary releases\n")
     assert report["cost"] == {
-        "tokens_per_session": round(chars / 4),
-        "ignored_tokens": round(ignored / 4),
+        "tokens_per_session": math.ceil(chars / 4),
+        "ignored_tokens": math.ceil(ignored / 4),
         "ignored_share": ignored / chars,
     }
     assert json.loads(build_report().to_json()) == report

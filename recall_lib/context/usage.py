@@ -1,4 +1,4 @@
-"""Token estimates, and how far recorded usage says that they are off."""
+"""How far recorded usage says that the token estimate is off."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,18 +9,10 @@ from recall_lib.archive.sessions import Session
 from recall_lib.transcripts import events
 from recall_lib.transcripts.events import Event
 
-CHARS_PER_TOKEN = 4
-ESTIMATE_NOTE = "Tokens are estimated as characters / 4, which is low."
-
 _SAMPLE_CHARS = 4_000
 _PROSE_SHARE = 0.9
 _LEAST_SAMPLES = 5
 _NEWEST_SESSIONS = 100
-
-
-def estimate(chars: int) -> int:
-    """Rounded up, so that no text is free."""
-    return -(-chars // CHARS_PER_TOKEN)
 
 
 def measured_ratio(db: sqlite3.Connection, sessions: Sequence[Session]) -> tuple[float, int] | None:
