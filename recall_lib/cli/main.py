@@ -92,7 +92,10 @@ def _run(arguments: list[str]) -> None:
             return
     from recall_lib.cli.group import cli
 
-    cli()
+    try:
+        cli()
+    finally:
+        gc.freeze()
 
 
 def _fail(message: str) -> None:

@@ -125,9 +125,10 @@ def discard(path: Path) -> None:
 
 
 def archive_stamp(archive: sqlite3.Connection) -> str:
-    """Changes with the archive's sessions, and when a file moves or becomes the project's own."""
-    files = archive.execute("SELECT count(*), total(own), total(size), max(modified_ns) FROM files").fetchone()
-    return f"{get_meta(archive, 'revision', 0)} {files}"
+    """Changes with the archive's sessions, and when a file moves or becomes the project's own. It is a JSON list."""
+    query = "SELECT count(*), total(own), (SELECT count(*) FROM forks), total(size), max(modified_ns) FROM files"
+    revision, files = get_meta(archive, "revision", 0), archive.execute(query).fetchone()
+    return json.dumps([revision, files[:3], files[3:]])
 
 
 def place_of(index: sqlite3.Connection, turn: int) -> Place:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from hashlib import blake2b
 from itertools import count
+from pathlib import Path
 
 from recall_lib.archive.conversation import conversation
 from recall_lib.archive.database import get_meta, set_meta, transaction
@@ -32,6 +33,8 @@ from recall_lib.transcripts.events import Event
 # A long build commits this often, so that an interrupted one goes on where it stopped.
 _ROUND_SECONDS = 3.0
 _BAR_FROM_SESSIONS = 20
+# Each is a condition in one query, whose depth SQLite limits.
+_MOST_GROWN_FILES = 200
 _COLUMNS = ", ".join(COLUMN_WEIGHTS)
 _ADD = f"INSERT INTO words (rowid, {_COLUMNS}) VALUES (?{', ?' * len(COLUMN_WEIGHTS)})"
 _REMOVE = f"INSERT INTO words (words, rowid, {_COLUMNS}) VALUES ('delete', ?{', ?' * len(COLUMN_WEIGHTS)})"
@@ -45,11 +48,7 @@ def update(
         with transaction(index):
             if get_meta(index, "stamp") == (stamp := archive_stamp(archive)):
                 return
-            stored = dict(index.execute("SELECT name, revision FROM sessions"))
-            sessions = list_sessions(archive, settings.transcripts)
-            stale = [session for session in sessions if stored.pop(session.id, None) != _revision(session)]
-            for name in stored:
-                _remove_session(index, name)
+            stale = _grown(index, archive, stamp) or _compare_all(index, archive, settings)
             total, deadline = done + len(stale), time.monotonic() + _ROUND_SECONDS
             for session in stale:
                 _index_session(index, archive, session)
@@ -68,7 +67,38 @@ def digest(value: object) -> int:
 
 
 def _revision(session: Session) -> str:
-    return " ".join(f"{part.revision} {part.ended_at} {part.path}" for part in session.threads + session.subagents)
+    return "\0".join(
+        f"{part.id} {part.revision} {part.ended_at} {part.path}" for part in session.threads + session.subagents
+    )
+
+
+def _compare_all(index: sqlite3.Connection, archive: sqlite3.Connection, settings: Settings) -> list[Session]:
+    """The sessions to index. Those that the sources no longer have are removed."""
+    stored = dict(index.execute("SELECT name, revision FROM sessions"))
+    sessions = list_sessions(archive, settings.transcripts)
+    stale = [session for session in sessions if stored.pop(session.id, None) != _revision(session)]
+    for name in stored:
+        _remove_session(index, name)
+    return stale
+
+
+def _grown(index: sqlite3.Connection, archive: sqlite3.Connection, stamp: str) -> list[Session]:
+    """The usual change, found without listing every session: known files got longer. Empty if it was any other."""
+    before = json.loads(get_meta(index, "stamp") or "[0, null]")
+    if before[1] != json.loads(stamp)[1]:
+        return []
+    grown = []
+    changed = archive.execute("SELECT id, session FROM transcripts WHERE revision > ?", (before[0],)).fetchall()
+    for name in {name for _, name in changed}:
+        row = index.execute("SELECT revision FROM sessions WHERE name = ?", (name,)).fetchone()
+        parts = {int(part.split()[0]): Path(part.split(" ", 3)[3]) for part in row[0].split("\0")} if row else {}
+        if not 0 < len(parts) <= _MOST_GROWN_FILES or any(of == name and at not in parts for at, of in changed):
+            return []
+        found = list_sessions(archive, list(parts.values()))
+        if [(one.id, {part.id for part in one.threads + one.subagents}) for one in found] != [(name, set(parts))]:
+            return []
+        grown += found
+    return grown
 
 
 def _index_session(index: sqlite3.Connection, archive: sqlite3.Connection, session: Session) -> None:

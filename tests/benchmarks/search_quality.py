@@ -5,6 +5,7 @@ turns. RECALL_BENCH_MODEL and RECALL_BENCH_MULTILINGUAL each name a model (a hub
 need one; embedding the corpus takes minutes, and `--scratch` keeps the vectors.
 """
 
+import dataclasses
 import os
 import re
 import sqlite3
@@ -61,12 +62,17 @@ def run(bench):
             for label, mode in (("vectors", "vector"), ("hybrid", None)):
                 bench.result(f"{work}: {label}, {name}", shown(score(titles, searcher(db, settings, mode))))
         if name := os.environ.get("RECALL_BENCH_MULTILINGUAL"):
+            # The sets that hold those sessions are all in English.
+            files = [session.threads[0].path for session in sessions if session.id[:8] in TRANSLATED]
+            sets = tuple(place for place in settings.transcripts if any(file.startswith(str(place)) for file in files))
+            settings = dataclasses.replace(settings, transcripts=sets)
+            among = f"one of {len(list_sessions(db, sets))} English sessions"
             name = embed(db, settings, name)
             for at, language in enumerate(("Korean", "Japanese")):
                 queries = {texts[at]: alike(titles, start) for start, texts in TRANSLATED.items()}
                 for label, mode in (("lexical", "lexical"), (f"vectors, {name}", "vector"), (f"hybrid, {name}", None)):
                     figures = score(queries, searcher(db, settings, mode))
-                    bench.result(f"{len(queries)} {language} queries for English sessions: {label}", shown(figures))
+                    bench.result(f"{len(queries)} {language} queries for {among}: {label}", shown(figures))
 
 
 def take_titles(db, sessions):
