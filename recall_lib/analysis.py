@@ -50,6 +50,7 @@ def analyse(db: sqlite3.Connection, settings: Settings, notices: Sequence[Notice
         parts.append((session_table, calls, words, recall(scores, calls, words, entries.table, settings)))
     kinds = (tables.SESSIONS, tables.TOOL_CALLS, tables.TOPICS, tables.RECALL)
     session_table, calls, words, pairs = (kind.join(part[at] for part in parts) for at, kind in enumerate(kinds))
+    parts.clear()
     covered = without_sessions(transcripts, set(everything) - set(chosen))
     skipped = sum(transcript.skipped for transcript in covered)
     notices = [*notices, *damage_notices(covered)]

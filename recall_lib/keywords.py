@@ -20,8 +20,18 @@ actually ahead alright already awesome basically can continue cool fine go good 
 kindly let lets lgtm like looks maybe need needs nice nope now oh ok okay perfect please pls proceed really right sorry
 sounds still sure thank thanks think thx try want wanted wants well y yeah yep yes
 """
+# Function words of German, Spanish, Portuguese, French, Italian and Russian, less those that are terms in English.
+_OTHER_GRAMMAR = """
+aber als auch auf aus bei bitte das dass dem den der des die ein eine einem einen einer für ich ist mich mir nach nicht
+noch oder sich sie sind und vom von vor wenn werden wie wir wird zu zum zur
+al como con cuando de del el en es esta este la las lo los para pero por porque que se sobre un una
+ao da em na não nos um uma
+au avec ce cette dans est et il je le les lors ne pas pour quand qui sont sur une
+che della gli nel sono
+а бы в во да для же за и из или к как когда на не но о от по пожалуйста при с так то у что это я
+"""
 # "go" is also a language, so it is filler only in phrases such as "go ahead", or when it stands alone.
-STOP_WORDS = frozenset((_GRAMMAR + _FILLER).split()) - {"go"} | {"md", "mdx"}
+STOP_WORDS = frozenset((_GRAMMAR + _FILLER + _OTHER_GRAMMAR).split()) - {"go"} | {"md", "mdx"}
 _ASSENT = frozenset(["go", "keep", "going", "carry", "next", "again", "retry", "resume", "works", "work", "n"])
 
 _UNSPACED = (
@@ -53,7 +63,9 @@ def keywords(text: str) -> list[str]:
 
 def prompt_keywords(text: str) -> list[str]:
     """Like `keywords`, but a prompt that only says to carry on has none."""
-    found = keywords(re.sub(r"(?i)\bgo (?=ahead|through|on\b|over|back|to\b|for\b|with\b|into)", "", text))
+    found = keywords(text)
+    if "go" in found:
+        found = keywords(re.sub(r"(?i)\bgo (?=ahead|through|on\b|over|back|to\b|for\b|with\b|into)", "", text))
     return [] if _ASSENT.issuperset(found) else found
 
 

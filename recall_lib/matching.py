@@ -87,7 +87,7 @@ class ProjectFiles:
         if path == "~" or path.startswith("~/"):
             home = paths.home_of(foreign[0]) if foreign else None
             path = (home or paths.absolute(os.path.expanduser("~"))) + path[1:]  # noqa: PTH111
-        folder, in_repository, file = path.partition(paths.IN_REPOSITORY)
+        folder, in_repository, file = (path + "/" * path.endswith("/:")).partition(paths.IN_REPOSITORY)
         if in_repository:
             return (self.real(file), True) if self._locate(folder, roots)[1] else (f"{folder}/{file}", False)
         if self._memory and (memory := _MEMORY.search(path)) and memory[1] in map(paths.folder_name_for, roots):
@@ -131,7 +131,9 @@ class ProjectFiles:
             # A name such as README.md is in many folders; a path with a folder in it says more.
             return sum(2 if "/" in file else 1 for file in files) + _HINT * sum(hints)
 
-        return max(_up_from(cwd), key=evidence)
+        folders = _up_from(cwd)
+        named = [at for at, folder in enumerate(folders) if paths.name_of(folder) in self._names]
+        return max(folders[: named[-1] + 1] if named else folders, key=evidence)
 
 
 def _up_from(cwd: str) -> list[str]:

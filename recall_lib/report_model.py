@@ -95,6 +95,9 @@ class EntryResult(Rate):
     patterns: Patterns
     read_too_early: int
     subagent_reads: int = Field(description="Pairs not recalled, in which a subagent read the file.")
+    attempts: int = Field(
+        description="Pairs not recalled, in which a read failed or the agent searched inside the file."
+    )
     one_word_pairs: int = Field(description="Pairs that a single shared word made relevant.")
     excluded_pairs: int
     broken: bool
@@ -176,7 +179,7 @@ class Cost(Model):
 
     tokens_per_session: int = Field(description="Of the whole index files that have entries to measure.")
     ignored_tokens: int
-    ignored_share: float | None
+    ignored_share: float | None = Field(description="Null until some entry has a firm verdict.")
 
 
 class IndexFile(Model):

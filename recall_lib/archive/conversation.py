@@ -8,6 +8,9 @@ from recall_lib.archive.sessions import Session, Transcript
 from recall_lib.transcripts import events
 from recall_lib.transcripts.events import Event
 
+# Ids of other providers repeat, so there even a plain success is needed to pair results with calls.
+_TELLING_RESULTS = " AND NOT (kind = 'result' AND name = 'ok' AND text = '' AND ref GLOB 'toolu_*')"
+
 
 class Placed(NamedTuple):
     """An event, and the file whose line it gives."""
@@ -17,16 +20,24 @@ class Placed(NamedTuple):
 
 
 def branches(
-    db: sqlite3.Connection, session: Session, kinds: Collection[str] | None = None, *, arguments: bool = True
+    db: sqlite3.Connection,
+    session: Session,
+    kinds: Collection[str] | None = None,
+    *,
+    arguments: bool = True,
+    successes: bool = True,
 ) -> list[list[Placed]]:
     """The session once for each of its files. Within a branch, earlier in the list is earlier in the conversation.
 
     Events that forks share appear in each branch, with the same `key`. Subagents' events are among them where the
-    main file recorded those. `kinds` narrows the events; `arguments=False` leaves out the calls' `data`.
+    main file recorded those. `kinds` narrows the events; `arguments=False` leaves out the calls' `data`, and
+    `successes=False` the results that say nothing but that the call worked.
     """
     if len(session.threads) == 1:
-        return [read_transcript(db, session.threads[0], kinds, arguments=arguments)]
-    threads = [read_transcript(db, thread, None, arguments=arguments) for thread in session.threads]
+        return [read_transcript(db, session.threads[0], kinds, arguments=arguments, successes=successes)]
+    threads = [
+        read_transcript(db, thread, None, arguments=arguments, successes=successes) for thread in session.threads
+    ]
     return [
         [placed for placed in _with_past(thread, threads) if kinds is None or placed.event.kind in kinds]
         for thread in threads
@@ -52,19 +63,29 @@ def conversation(
 
 
 def read_transcript(
-    db: sqlite3.Connection, transcript: Transcript, kinds: Collection[str] | None = None, *, arguments: bool = True
+    db: sqlite3.Connection,
+    transcript: Transcript,
+    kinds: Collection[str] | None = None,
+    *,
+    arguments: bool = True,
+    successes: bool = True,
 ) -> list[Placed]:
     columns = ", ".join(Event._fields if arguments else ("''" if name == "data" else name for name in Event._fields))
     wanted = [] if kinds is None else [*kinds, *((events.DRAFT, events.WITHDRAWAL) if events.PROMPT in kinds else ())]
     where = "" if kinds is None else f"AND kind IN ({', '.join('?' * len(wanted))})"
+    where += "" if successes else _TELLING_RESULTS
     rows = db.execute(
         f"SELECT {columns} FROM events WHERE transcript = ? {where} ORDER BY position", (transcript.id, *wanted)
     )
-    return [Placed(transcript, event) for event in _settle_drafts(list(map(Event._make, rows)))]
+    # A report reads every event, and NamedTuple's own constructor would be a third of that work.
+    new = tuple.__new__
+    return [new(Placed, (transcript, event)) for event in _settle_drafts([new(Event, row) for row in rows])]
 
 
 def _settle_drafts(found: list[Event]) -> list[Event]:
     """Older versions record a prompt typed mid-turn only as it is queued; newer ones record it again on delivery."""
+    if not any(event.kind in (events.DRAFT, events.WITHDRAWAL) for event in found):
+        return found
     waiting: dict[int, Event] = {}
     dropped = set()
     for at, event in enumerate(found):
@@ -79,8 +100,6 @@ def _settle_drafts(found: list[Event]) -> list[Event]:
             dropped.update(settled)
             for place in settled:
                 del waiting[place]
-    if not waiting and not dropped:
-        return found
     return [
         event._replace(kind=events.PROMPT) if at in waiting else event
         for at, event in enumerate(found)

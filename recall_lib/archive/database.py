@@ -110,6 +110,7 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
 
 def _prepare(db: sqlite3.Connection, path: Path, wait: float) -> None:
     if _version(db, path) < len(MIGRATIONS):
+        db.execute("PRAGMA page_size = 16384")
         use_wal(db, wait)
         with transaction(db):
             for step in MIGRATIONS[_version(db, path) :]:
@@ -121,3 +122,4 @@ def _prepare(db: sqlite3.Connection, path: Path, wait: float) -> None:
     # In WAL mode this is safe against corruption; a power cut can undo the last commits, which sync then repeats.
     db.execute("PRAGMA synchronous = NORMAL")
     db.execute("PRAGMA cache_size = -65536")
+    db.execute("PRAGMA wal_autocheckpoint = 4000")

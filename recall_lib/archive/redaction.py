@@ -6,8 +6,10 @@ would be the slowest part of a sync.
 """
 
 import re
+from functools import lru_cache
 
 MASK = "[REDACTED]"
+_SHORT = 400
 
 _TOKENS = {
     "sk-": r"(?:(?:ant|proj|or|svcacct|admin)-[A-Za-z0-9_-]{20,}|[A-Za-z0-9]{20,})",
@@ -69,8 +71,23 @@ def mask(text: str, field: str = "") -> str:
     """The text with its secrets replaced. `field` is the name that it is stored under, as in `{"password": …}`."""
     if len(text) < 4:
         return text
-    if field and _FIELD.search(field) and not _NOT_A_VALUE.match(text):
+    if field and _is_secret_field(field) and not _NOT_A_VALUE.match(text):
         return MASK
+    return _mask_short(text) if len(text) <= _SHORT else _mask_text(text)
+
+
+@lru_cache(maxsize=1024)
+def _is_secret_field(field: str) -> bool:
+    return _FIELD.search(field[-40:]) is not None
+
+
+@lru_cache(maxsize=16_384)
+def _mask_short(text: str) -> str:
+    """Paths, hook commands and to-do items come up again and again."""
+    return _mask_text(text)
+
+
+def _mask_text(text: str) -> str:
     if "PRIVATE KEY" in text:
         text = _PRIVATE_KEY.sub(MASK, text)
     if "@" in text and "://" in text:

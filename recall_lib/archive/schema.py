@@ -52,7 +52,9 @@ MIGRATIONS: list[list[str]] = [
             access TEXT NOT NULL
         )""",
         "CREATE UNIQUE INDEX events_by_transcript ON events (transcript, key)",
-        "CREATE INDEX events_by_record ON events (record, transcript) WHERE record IS NOT NULL",
+        # A shared result comes with its call, so results need not be looked up.
+        """CREATE INDEX events_by_record ON events (record, transcript)
+            WHERE record IS NOT NULL AND agent = '' AND kind != 'result'""",
         # Pairs of transcripts that share a record.
         """CREATE TABLE forks (
             one INTEGER NOT NULL REFERENCES transcripts ON DELETE CASCADE,

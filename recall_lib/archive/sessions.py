@@ -176,6 +176,6 @@ def damage_notices(transcripts: Iterable[Transcript]) -> list[Notice]:
     for transcript in transcripts:
         if transcript.skipped:
             notices.append(finder.skipped_notice(transcript.path, transcript.skipped, transcript.facts()["skipped"]))
-        if transcript.started_at is None and transcript.cwd and not transcript.agent:
+        if transcript.started_at is None and not transcript.agent and transcript.facts().get("conversation"):
             notices.append(Notice("undated_session", f"{transcript.path}: no record has a timestamp; left out."))
     return notices

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from recall_lib.archive.database import get_meta, set_meta
 from recall_lib.transcripts import finder
-from recall_lib.transcripts.events import Event
+from recall_lib.transcripts.events import Event, Row
 from recall_lib.transcripts.finder import TranscriptFile
 
 if TYPE_CHECKING:
     from recall_lib.transcripts.slices import Slice
 
 _KEPT_SKIPS = 20
+_KEY, _RECORD = map(Event._fields.index, ("key", "record"))
 _COLUMNS = ", ".join(Event._fields)
 _INSERT = f"INSERT INTO events (transcript, position, {_COLUMNS}) VALUES ({', '.join('?' * (len(Event._fields) + 2))})"
 _ON_CONFLICT = " ON CONFLICT (transcript, key) DO "
@@ -43,12 +44,12 @@ def store_slice(
         return None  # another process got there first
     events = _without_forgotten(db, piece.events)
     newest = db.execute("SELECT coalesce(max(id), 0) FROM events").fetchone()[0]
-    rows = [(transcript, length + at, *event) for at, event in enumerate(_first_of_each(events))]
+    rows = [(transcript, length + at, *event) for at, event in enumerate(events)]
     rereading = bool(length) and (piece.restarted or json.loads(facts).get("rereading", False))
     action = "NOTHING" if not rereading else f"UPDATE SET {_REFRESH if refresh else 'line = excluded.line'}"
     db.executemany(_INSERT + _ON_CONFLICT + action, rows)
     if rereading:
-        _weave(db, transcript, [row[2] for row in rows], newest)
+        _weave(db, transcript, [event[_KEY] for event in events], newest)
     added: int = db.execute("SELECT count(*) FROM events WHERE id > ?", (newest,)).fetchone()[0]
     link_forks(db, transcript, newest)
     _update_transcript(db, transcript, session, piece, json.loads(facts), len(rows), rereading)
@@ -76,19 +77,12 @@ def _is_forgotten(db: sqlite3.Connection, path: str, session: str, piece: "Slice
     return db.execute(query, (session, path, piece.facts["started_at"])).fetchone() is not None
 
 
-def _without_forgotten(db: sqlite3.Connection, events: list[Event]) -> list[Event]:
+def _without_forgotten(db: sqlite3.Connection, events: list[Row]) -> list[Row]:
     """A later fork of a forgotten session must not bring its records back."""
     if not db.execute("SELECT 1 FROM forgotten WHERE kind = 'record'").fetchone():
         return events
     query = "SELECT 1 FROM forgotten WHERE kind = 'record' AND value = ?"
-    return [event for event in events if not db.execute(query, (event.record or event.key,)).fetchone()]
-
-
-def _first_of_each(events: list[Event]) -> list[Event]:
-    unique: dict[int, Event] = {}
-    for event in events:
-        unique.setdefault(event.key, event)
-    return list(unique.values())
+    return [event for event in events if not db.execute(query, (event[_RECORD] or event[_KEY],)).fetchone()]
 
 
 def _transcript_for(db: sqlite3.Connection, path: str, session: str, piece: "Slice") -> int:
@@ -122,9 +116,10 @@ def _weave(db: sqlite3.Connection, transcript: int, keys: list[int], newest: int
 
 def link_forks(db: sqlite3.Connection, transcript: int, newest: int) -> None:
     db.execute(
-        "INSERT OR IGNORE INTO forks SELECT DISTINCT other.transcript, ?1 FROM events AS new "
-        "CROSS JOIN events AS other ON other.record = new.record "
-        "WHERE new.id > ?2 AND new.agent = '' AND new.record IS NOT NULL AND other.transcript != ?1",
+        "INSERT OR IGNORE INTO forks SELECT DISTINCT other.transcript, ?1 FROM events AS new NOT INDEXED "
+        "CROSS JOIN events AS other INDEXED BY events_by_record ON other.record = new.record "
+        "WHERE new.id > ?2 AND new.agent = '' AND other.agent = '' AND new.kind != 'result' AND other.kind != 'result' "
+        "AND other.transcript != ?1",
         (transcript, newest),
     )
 
@@ -144,6 +139,7 @@ def _update_transcript(
     carried = {} if piece.restarted else facts
     facts["skipped"] = (carried.get("skipped", []) + piece.skipped)[:_KEPT_SKIPS]
     facts["unknown"] = dict(Counter(carried.get("unknown", {})) + piece.unknown)
+    facts["conversation"] = facts.get("conversation") or new["first_cwd"] is not None
     facts["rereading"] = rereading and piece.more
     db.execute(
         """UPDATE transcripts SET

@@ -1,6 +1,7 @@
 """`recall report`."""
 
 import gc
+import os
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -64,6 +65,7 @@ def report(
 def analysed(settings: Settings, no_sync: bool) -> "Analysis":
     """Sync, then run stages 1 to 5. pandas loads while the workers parse."""
     gc.disable()  # the stages make millions of small objects and no cycles
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and we multiply no matrices
     notices: list[Notice] = []
     with synced(settings, no_sync, notices=notices, meanwhile=lambda: import_module("recall_lib.analysis")) as db:
         from recall_lib.analysis import analyse

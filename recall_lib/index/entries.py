@@ -8,7 +8,7 @@ from typing import NamedTuple
 from recall_lib import limits
 from recall_lib.errors import RecallError
 from recall_lib.files import read_text
-from recall_lib.index.markdown import Block, Document
+from recall_lib.index.markdown import Block, parse
 from recall_lib.index.phrases import Phrase, phrases, sentences, split_line, tidy, title_of
 from recall_lib.index.pointers import Piece, is_lead, looks_like_path, only_paths, pieces_of, pointers_in
 from recall_lib.index.targets import Resolver, Target, display_path
@@ -19,7 +19,7 @@ ALREADY_LOADED = "already_loaded"
 NO_TARGET = "no_target"
 BELOW_LOAD_LIMIT = "below_load_limit"
 
-_LOADED_HEADING = re.compile(r"(?:already|always|auto(?:matically)?)[ -]loaded", re.IGNORECASE)
+_LOADED_HEADING = re.compile(r"(?<!not )(?<!n't )\balready[ -]loaded", re.IGNORECASE)
 _COMPRESSED_ROOT = re.compile(r"\|\s*root:\s*([^|\n]+)")
 _COMPRESSED_GROUP = re.compile(r"\|\s*([^|{}:\n]{0,300}):\{([^{}|]+)\}")
 _READ_COLUMN = re.compile(r"\b(?:read|see|consult|references?|docs?|guides?)\b(?! when)", re.IGNORECASE)
@@ -88,7 +88,7 @@ class _Heading(NamedTuple):
 
 class _Parser:
     def __init__(self, text: str, index: Path, root: Path) -> None:
-        self.document = Document(text)
+        self.document = parse(text)
         self.index, self.root = index, root
         self.resolver = Resolver(index, root)
         self.headings: list[_Heading] = []
@@ -185,7 +185,7 @@ class _Parser:
 
     def _is_listed(self, line: str) -> bool:
         """Whether the line is `@import`, `[link](…): …` or `topic → path`."""
-        return line.startswith(("@", "[")) or bool(re.search(r"(?:→|->|=>|:) +\S+\.md\W*$", line))
+        return line.startswith(("@", "[")) or bool(re.search(r"(?:→|->|=>|:) +\S{0,300}(?:\.\w{1,4}|/)\W{0,4}$", line))
 
     def _item(self, block: Block, following: list[Block]) -> None:
         count = len(self.entries)
@@ -213,7 +213,7 @@ class _Parser:
         section = self._section_target
         own = any(piece.path for piece in pieces) and pointers_in(pieces, self.resolver.exists, listed=True)
         led = bool(own and is_lead(pieces, own[0]))
-        if section and not (led and (pieces[own[0] if own else 0].form != "bare" or section.kind != "file")):
+        if section and not (led and (pieces[own[0] if own else 0].form == "link" or section.kind != "file")):
             if parts or (item and plain):
                 key, description = parts or (plain, "")
                 self._add(key, description, section, line, areas=_areas(pieces, []))

@@ -53,7 +53,7 @@ class GitHistory:
         return [Revision(*item) for item in self.cached(f"{self._head} log {file}", lambda: self._revisions(file))]
 
     def lifetimes(self, files: list[str]) -> dict[str, tuple[int, int | None]]:
-        """For each path that git has seen in or below these: when it was first added, and deleted if it stayed so."""
+        """For each path that git has seen in or below these: when it was added, and deleted if it stayed so."""
         if self.problem or not files:
             return {}
         places = sorted(set(files))
@@ -78,19 +78,17 @@ class GitHistory:
         return found
 
     def _revisions(self, file: str) -> list[Revision]:
-        found = []
-        for at, before, after, status, _ in self._log("--follow", "--", file):
-            # `--follow` also takes a copy for a rename, but the other file's past is not this one's.
-            found.append(Revision(at, "" if status == "C" else before, after))
-            if status == "C":
-                break
-        return found[::-1]
+        # `--follow` goes through copies too, as when CLAUDE.md's text moves to AGENTS.md and a link stays behind.
+        return [Revision(at, before, after) for at, before, after, _, _ in self._log("--follow", "--", file)][::-1]
 
     def _lifetimes(self, places: list[str]) -> dict[str, tuple[int, int | None]]:
         found: dict[str, tuple[int, int | None]] = {}
+        returned = set()
         for at, _, _, status, file in self._log("--no-renames", "--diff-filter=AD", "--", *places):
+            if status == "D" and file in found:
+                returned.add(file)  # it came back later; only that life counts
             born, died = found.get(file, (at, at if status == "D" else None))
-            found[file] = (min(born, at), died)
+            found[file] = (born if file in returned else min(born, at), died)
         return found
 
     def _log(self, *arguments: str) -> Iterator[tuple[int, str, str, str, str]]:

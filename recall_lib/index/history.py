@@ -1,14 +1,13 @@
 """When each entry was in its index, from git and from the versions that the archive has seen."""
 
 import hashlib
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 from recall_lib.archive.redaction import mask
 from recall_lib.errors import RecallError
 from recall_lib.globs import glob_match
-from recall_lib.index.entries import BELOW_LOAD_LIMIT, IndexEntry, parse_index
+from recall_lib.index.entries import ALREADY_LOADED, IndexEntry, parse_index
 from recall_lib.index.git_history import GitHistory, Revision
 from recall_lib.keywords import words
 from recall_lib.version import code_version
@@ -17,7 +16,7 @@ LISTED = "listed"
 NOT_LISTED = "not_listed_yet"
 
 Listing = list[tuple[int, str]]
-"""An entry's state from each instant on, starting at 0: listed, not_listed_yet or below_load_limit."""
+"""An entry's state from each instant on, starting at 0: listed, or the reason why it could not be followed."""
 
 
 def identity(entry: IndexEntry) -> str:
@@ -28,11 +27,13 @@ def identity(entry: IndexEntry) -> str:
     return f"{' '.join(words(mask(entry.key)))}\t{(entry.referenced_file or '').rpartition('/')[2]}"
 
 
-def states_of(entries: Iterable[IndexEntry]) -> dict[str, str]:
+def states_of(entries: list[IndexEntry]) -> dict[str, str]:
     states: dict[str, str] = {}
+    imported = {entry.referenced_file for entry in entries if entry.excluded == ALREADY_LOADED}
     for entry in entries:
         if entry.referenced_file:
-            states.setdefault(identity(entry), BELOW_LOAD_LIMIT if entry.excluded == BELOW_LOAD_LIMIT else LISTED)
+            state = ALREADY_LOADED if entry.referenced_file in imported else entry.excluded or LISTED
+            states.setdefault(identity(entry), state)
     return states
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from recall_lib import limits
 from recall_lib.errors import Notice, RecallError
 from recall_lib.files import read_text
-from recall_lib.index.markdown import Document, split_front_matter
+from recall_lib.index.markdown import has_field, parse
 from recall_lib.settings import Settings
 from recall_lib.transcripts import paths
 
@@ -79,9 +79,9 @@ def claude_setting(settings: Settings, name: str) -> object:
 
 def imports_of(text: str, folder: Path) -> Iterator[Path]:
     """The paths that a file names with `@` outside code. They may not exist."""
-    if "@" not in text:
+    if not _IMPORT.search(text):
         return
-    document = Document(text)
+    document = parse(text)
     for part in (part for block in document.blocks for part in (block.text, *block.cells) if "@" in part):
         for span in document.spans(part):
             for name in _IMPORT.findall(span.text) if span.kind == "text" else ():
@@ -105,7 +105,7 @@ class _Loader:
         except RecallError as error:
             self.problems.append(Notice("unreadable_file", str(error)))
             return
-        if section == "rules" and split_front_matter(text)[0].get("paths"):
+        if section == "rules" and has_field(text, "paths"):
             return
         self.found[real] = LoadedFile(path, section, text, shared)
         if section != "memory" and len(chain) < IMPORT_HOPS:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _FIELD = re.compile(r"^([A-Za-z_][\w-]*):[ \t]*(.*)$", re.MULTILINE)
 _CODE_OR_COMMENT = re.compile(r"^ {0,3}(```|~~~)(?s:.*?)(?:^ {0,3}\1|\Z)|`[^`\n]{1,300}`|(<!--)", re.MULTILINE)
-_BOLD = re.compile(r"\*\*(?=[^\s*/])([^\n]{1,500}?)(?<=[^\s/])\*\*")
+_BOLD = re.compile(r"(?<![/*])\*\*(?=[^\s*/])([^\n]{1,500}?)(?<=\S)\*\*(?![/`])")
 _ITALIC = re.compile(r"(?<![^\s(])([*_])(?=[^\s*_./])([^\n*]{1,300}?)(?<=[^\s_/])\1(?![^\s.,:;)])")
 _SPACED_LINK = re.compile(r"\]\(([^()<>\n\"]{1,300} [^()<>\n\"]{1,300}\.mdx?)\)")
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]{1,200})(?:#[^\[\]|\n]{0,200})?(?:\|([^\[\]\n]{1,200}))?\]\]")
@@ -97,6 +97,18 @@ class Document:
                     opened.kind = "paragraph"
                 yield opened
             previous = token.type
+
+
+@lru_cache(maxsize=16)
+def parse(text: str) -> Document:
+    """Imports and entries are both read from the same few files."""
+    return Document(text)
+
+
+def has_field(text: str, name: str) -> bool:
+    """Whether the front matter has this field. It spares loading the YAML parser."""
+    found = _FRONT_MATTER.match(text)
+    return any(field == name for field, _ in _FIELD.findall(found[1] or "")) if found else False
 
 
 def split_front_matter(text: str) -> tuple[dict[str, Any], str]:

@@ -25,7 +25,9 @@ _READ = (
 )
 CUE_BEFORE = re.compile(rf"(?:\b(?:always|first|please|also|must) )*\b(?:{_READ})(?: (?:the|also|first))?:?\s*$", re.I)
 _CUE = re.compile(rf"\b(?:{_READ}|reading|details)\b|参照|参考|読|阅读|查看|참고|참조|읽", re.IGNORECASE)
-_AGAINST = re.compile(r"\b(?:never|not|don.t|avoid)\s+(?:\w+\s+)?(?:re-?)?(?:read|open|load|consult)\b", re.IGNORECASE)
+_AGAINST = re.compile(
+    r"\b(?:never|not|don.t|avoid)\s+(?:\w+\s+)?(?:re-?)?(?:read|open|load|consult)\b|anti-?pattern", re.IGNORECASE
+)
 _WRITE = re.compile(r"\b(?:update|create|write|add|save|edit|modify|generate|append|delete|record)s?\b", re.IGNORECASE)
 _JOINER = re.compile(r"[\s,;/&+·|]*(?:and|or|then)?[\s,]*", re.IGNORECASE)
 _AFTER_LEAD = re.compile(r"\s*(?:$|[—–:：(→|]|-{1,2}>?\s|=>)")
@@ -44,8 +46,10 @@ class Piece(NamedTuple):
 
 def pieces_of(spans: list[Span], exists: Exists) -> list[Piece]:
     found: list[Piece] = []
-    for span in spans:
-        if span.kind == "link":
+    for span, following in zip(spans, [*spans[1:], Span("text", "")], strict=False):
+        if span.kind == "code" and (skill := _skill_file(span.text, following.text, exists)):
+            found.append(Piece(span.text, skill, "link"))
+        elif span.kind == "link":
             found.append(Piece(span.text, span.href, "link"))
         elif span.kind == "code":
             path = span.text.strip().removeprefix("@") if paths.is_doc(span.text) else span.text.strip()
@@ -91,12 +95,13 @@ def pointers_in(pieces: list[Piece], exists: Exists, *, listed: bool) -> list[in
         if not piece.path:
             continue
         before = pieces[at - 1].text if at and not pieces[at - 1].path else ""
-        rest = pieces[at + 1 :]
-        leads = is_lead(pieces, at) and (piece.form == "link" or not rest or bool(_AFTER_LEAD.match(rest[0].text)))
+        rest = pieces[at + 1 : at + 21]
+        after = next((item.text for item in rest if not item.path and not _JOINER.fullmatch(item.text)), "")
+        leads = is_lead(pieces, at) and (piece.form == "link" or bool(_AFTER_LEAD.match(after)))
         told = bool(CUE_BEFORE.search(before)) and not _AGAINST.search(before[-40:])
         joined = bool(chosen) and chosen[-1] >= at - 2 and bool(_JOINER.fullmatch(before))
         ends = bool(_BEFORE_TAIL.search(before)) and all(
-            item.path or _JOINER.fullmatch(item.text.strip(".。) ")) for item in rest[:20]
+            item.path or _JOINER.fullmatch(item.text.strip(".。) ")) for item in rest
         )
         if piece.form == "import":
             wanted = True
@@ -109,12 +114,13 @@ def pointers_in(pieces: list[Piece], exists: Exists, *, listed: bool) -> list[in
         elif paths.is_doc(piece.path.partition("#")[0]) or _DOC_FOLDER.search(piece.path):
             in_folder = "/" in piece.path
             placed = leads or joined or (ends and (in_folder or piece.form == "code" or exists(piece.path)))
-            plain_fact = in_folder and paths.is_doc(piece.path) and not _WRITE.search(text)
-            mentioned = (cued or plain_fact) and exists(piece.path)
+            plain_fact = (in_folder or piece.form == "code") and paths.is_doc(piece.path) and not _WRITE.search(text)
+            mentioned = (cued or plain_fact) and exists(piece.path) and not _AGAINST.search(text)
             wanted = told or placed or mentioned or (cued and in_folder and paths.is_doc(piece.path))
             wanted = wanted and (in_folder or "*" not in piece.path) and not _AGAINST.search(before[-40:])
         else:
-            wanted = told and piece.form == "code"
+            arrow = ends and before.rstrip().endswith(("→", "->", "=>", "⇒")) and at == len(chosen) * 2 + 1
+            wanted = (told and piece.form == "code") or ((told or arrow) and exists(piece.path))
         if wanted:
             chosen.append(at)
             led = led or leads
@@ -128,6 +134,13 @@ def is_lead(pieces: list[Piece], at: int) -> bool:
 
 def only_paths(pieces: list[Piece]) -> bool:
     return any(piece.path for piece in pieces) and all(piece.path or _JOINER.fullmatch(piece.text) for piece in pieces)
+
+
+def _skill_file(name: str, following: str, exists: Exists) -> str | None:
+    """The file that "the `name` skill" means, if the project has it."""
+    if not re.match(r" skill\b", following) or not re.fullmatch(r"[\w-]+", name):
+        return None
+    return next(filter(exists, (f"{folder}/skills/{name}/SKILL.md" for folder in (".claude", ".agents"))), None)
 
 
 def _bare_paths(text: str, exists: Exists) -> list[Piece]:

@@ -10,9 +10,9 @@ import pyarrow.parquet as pq
 
 from recall_lib.errors import RecallError
 from recall_lib.files import write_private
-from recall_lib.stages.tables import FLAG, NUMBER, TEXT, WHOLE, Table
+from recall_lib.stages.tables import FLAG, LABEL, NUMBER, TEXT, WHOLE, Table
 
-_TYPES = {TEXT: pa.string(), WHOLE: pa.int64(), NUMBER: pa.float64(), FLAG: pa.bool_()}
+_TYPES = {TEXT: pa.string(), LABEL: pa.string(), WHOLE: pa.int64(), NUMBER: pa.float64(), FLAG: pa.bool_()}
 
 
 def stamp(*inputs: object) -> str:

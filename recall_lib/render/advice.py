@@ -25,7 +25,11 @@ def advice(report: Report) -> list[Advice]:
     ignored = [entry for entry in entries if entry.verdict == "ignored"]
     excuses = {id(entry): _excuse(entry, moved) for entry in ignored}
     broken = {entry.file: entry for entry in report.entries if entry.broken}
-    missing = sorted(report.missing, key=lambda item: not item.exists)
+    # A skill's files are reached through the skill, which has its own list of them.
+    skills = tuple(name.removesuffix("SKILL.md") for name in report.indexes.suggestions if name.endswith("/SKILL.md"))
+    missing = sorted(
+        (item for item in report.missing if not item.file.startswith(skills)), key=lambda item: not item.exists
+    )
     docs = [item for item in missing if paths.is_doc(item.file)]
     groups = [
         Advice(
@@ -42,7 +46,7 @@ def advice(report: Report) -> list[Advice]:
             "Reword or remove",
             "The agent rarely opens these when they are relevant. If the line itself carries the fact, leave it. "
             "Otherwise say in it when to read the file, or remove it.",
-            [_item(entry, _weak_match(entry)) for entry in ignored if not excuses[id(entry)]],
+            [_item(entry, _weak_match(entry, report)) for entry in ignored if not excuses[id(entry)]],
         ),
         Advice(
             "Look closer",
@@ -99,18 +103,23 @@ def _help_needed(entry: EntryResult) -> str:
     return "mostly because it was told to" if entry.patterns.user_directed * 2 > entry.read else ""
 
 
-def _weak_match(entry: EntryResult) -> str:
-    if entry.one_word_pairs * 2 <= entry.pairs:
-        return ""
-    return "but one word alone made it relevant, so check with `recall explain` first"
+def _weak_match(entry: EntryResult, report: Report) -> str:
+    if entry.one_word_pairs * 2 > entry.pairs:
+        return "but one word alone made it relevant, so check with `recall explain` first"
+    if report.settings.topics == "work" and entry.pairs * 3 > report.summary.with_index_sessions:
+        return "but it matches a great many sessions, perhaps too broadly, so check with `recall explain` first"
+    return ""
 
 
 def _excuse(entry: EntryResult, moved: set[str]) -> str:
     """Why an ignored entry's file may be in use after all."""
     if entry.file in moved:
         return "a file of that name was read at another path"
-    if (entry.read + entry.read_too_early + entry.subagent_reads) / entry.pairs > 0.3:
-        early = [f"{entry.read_too_early} times before the topic came up"] if entry.read_too_early else []
-        delegated = [f"{entry.subagent_reads} times by a subagent"] if entry.subagent_reads else []
-        return "also read " + " and ".join(early + delegated)
-    return ""
+    others = {
+        "read {} times before the topic came up": entry.read_too_early,
+        "read {} times by a subagent": entry.subagent_reads,
+        "searched in, or tried without success, {} times": entry.attempts,
+    }
+    if (entry.read + sum(others.values())) / entry.pairs <= 0.3:
+        return ""
+    return "also " + " and ".join(text.format(times) for text, times in others.items() if times)

@@ -5,7 +5,7 @@ from recall_lib.report_model import Report
 from recall_lib.wording import count, percent, percent_range, points
 
 REASONS = {
-    "target_did_not_exist": "the doc did not exist at the time",
+    "target_did_not_exist": "the doc did not exist at that path at the time",
     "not_listed_yet": "the entry was not listed yet",
     "below_load_limit": "below MEMORY.md's load limit",
     "already_loaded": "already loaded",
@@ -28,8 +28,11 @@ def answer(report: Report) -> list[Text]:
     )
     sessions = count(side.sessions_with_pairs, "session")
     rest = f" The true rate is likely {percent_range(side.interval)}, going by {sessions}"
-    rest += ": too few to say much." if side.interval[1] - side.interval[0] > _TOO_WIDE else "."
-    if (base := report.context.base_rate.rate) is not None:
+    vague = side.interval[1] - side.interval[0] > _TOO_WIDE
+    rest += ": too few to say much." if vague else "."
+    if side.read_too_early * 10 >= side.pairs:
+        rest += f" In {side.read_too_early:,} more, it had read the file before the topic came up."
+    if (base := report.context.base_rate.rate) is not None and not vague:
         rest += f" When an entry was not relevant, it read the file {percent(base)} of the time."
     return [[Strong(first), rest], lift_sentence(report)]
 

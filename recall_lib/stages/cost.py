@@ -19,7 +19,7 @@ def cost(indexes: IndexSet, entries: pd.DataFrame, results: list[EntryResult]) -
         if result.verdict == "ignored" and excluded != BELOW_LOAD_LIMIT
     )
     total = sum(paying.values())
-    judged = any(result.pairs for result in results)
+    judged = any(result.verdict in ("effective", "ignored") for result in results)
     return Cost(
         tokens_per_session=estimate(total),
         ignored_tokens=estimate(ignored),

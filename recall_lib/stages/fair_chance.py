@@ -7,13 +7,14 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from recall_lib.index.entries import ALREADY_LOADED
-from recall_lib.index.history import LISTED
+from recall_lib.index.entries import ALREADY_LOADED, BELOW_LOAD_LIMIT
+from recall_lib.index.history import LISTED, NOT_LISTED
 from recall_lib.stages.index_entries import targets_of
 from recall_lib.stages.recall import RECALLED
-from recall_lib.stages.tables import rows_of
+from recall_lib.stages.tables import labels, rows_of
 
 NO_TARGET_YET = "target_did_not_exist"
+_CODES = {LISTED: 0, NOT_LISTED: 1, BELOW_LOAD_LIMIT: 2, NO_TARGET_YET: 3, ALREADY_LOADED: 4}
 _NEVER = np.iinfo(np.int64).max
 _Item = TypeVar("_Item")
 
@@ -42,27 +43,27 @@ class Chances:
         deleted = np.maximum(entries["deleted_at"].to_numpy(), np.array([last.get(t, 0) for t in targets], int))
         self.deleted = np.where(entries["deleted_at"].to_numpy() > 0, deleted, _NEVER)
         self._listing_of, listings = pd.factorize(entries["listing"])
-        self._listed_cache: dict[int, np.ndarray] = {}
-        self._states = [self._states_by_session(json.loads(listing)) for listing in listings]
+        states = [self._states_by_session(json.loads(listing)) for listing in listings]
+        self._states = np.array(states, dtype=np.int8).reshape(len(listings), len(sessions))
 
     def assess(self, pairs: pd.DataFrame) -> pd.DataFrame:
-        """The pairs of these sessions, with `session`, `file`, `baseline`, `recalled` and `excluded` added."""
-        session = self._session_numbers.get_indexer(pd.Index(pairs["session_id"]))
-        pairs, session = pairs[session >= 0], session[session >= 0]
-        entry, start = pairs["entry"].to_numpy(), self.starts[session]
-        state = np.array(self._states, dtype=object)[self._listing_of[entry], session] if len(pairs) else np.array([])
-        recorded = pairs["recorded"].to_numpy()
-        state = np.where(recorded != "", recorded, state)
-        reason = np.where((state != LISTED) & ~self.baseline[session], state, "").astype(object)
-        reason[(start < self.created[entry]) | (start > self.deleted[entry])] = NO_TARGET_YET
+        """The pairs, with `session`, `file`, `baseline`, `recalled` and `excluded` added."""
+        names = pairs["session_id"].cat
+        session = self._session_numbers.get_indexer(names.categories).astype(np.int32)[names.codes]
+        entry, start, before = pairs["entry"].to_numpy(), self.starts[session], self.baseline[session]
+        reason = self._states[self._listing_of[entry], session]
+        for state in set(pairs["recorded"].cat.categories) - {""}:
+            reason[(pairs["recorded"] == state).to_numpy()] = _CODES[state]
+        reason[before] = _CODES[LISTED]
+        reason[(start < self.created[entry]) | (start > self.deleted[entry])] = _CODES[NO_TARGET_YET]
         always_loaded = self._entries["excluded"].to_numpy() == ALREADY_LOADED
-        reason[pairs["loaded"].to_numpy() | always_loaded[entry]] = ALREADY_LOADED
+        reason[pairs["loaded"].to_numpy() | always_loaded[entry]] = _CODES[ALREADY_LOADED]
         assessed: pd.DataFrame = pairs.assign(
             session=session,
-            file=pd.factorize(self._entries["target"])[0][entry],
-            baseline=self.baseline[session],
+            file=pd.factorize(self._entries["target"])[0].astype(np.int32)[entry],
+            baseline=before,
             recalled=pairs["outcome"].isin(RECALLED).to_numpy(),
-            excluded=pd.Series(reason, index=pairs.index, dtype=object),
+            excluded=labels(reason, ["", *list(_CODES)[1:]]),
         )
         return assessed
 
@@ -72,16 +73,13 @@ class Chances:
 
     def offered(self, entry: int) -> np.ndarray:
         """For each session: whether it had the index, with this entry in it, and the target existed."""
-        return np.asarray(self.existed(entry) & ~self.baseline & self._listed(self._listing_of[entry]))
-
-    def _listed(self, listing: int) -> np.ndarray:
-        if listing not in self._listed_cache:
-            self._listed_cache[listing] = self._states[listing] == LISTED
-        return self._listed_cache[listing]
+        listed = self._states[self._listing_of[entry]] == _CODES[LISTED]
+        return np.asarray(self.existed(entry) & ~self.baseline & listed)
 
     def _states_by_session(self, listing: list[tuple[int, str]]) -> np.ndarray:
         instants, states = zip(*(listing or [(0, LISTED)]), strict=True)
-        return np.array(states, dtype=object)[np.maximum(np.searchsorted(instants, self.starts, side="right") - 1, 0)]
+        codes = np.array([_CODES[state] for state in states], dtype=np.int8)
+        return np.asarray(codes[np.maximum(np.searchsorted(instants, self.starts, side="right") - 1, 0)])
 
     def _proof_from_reads(self, calls: pd.DataFrame, starts: dict[str, int]) -> tuple[dict[str, int], dict[str, int]]:
         """The first and last session to read each target. A shell pattern is matched today, and so proves nothing."""

@@ -31,7 +31,7 @@ class Reads:
             prompts=int(sessions["prompts"].sum()),
             tool_calls=int(sessions["tool_calls"].sum()),
             reads=len(self._main),
-            reads_in_project=int(self._main["in_project"].sum()),
+            reads_in_project=int(self._main["in_project"].sum()) + self._reads_of_own_skills(),
             reads_of_targets=sum(count for path, count in self._by_path.items() if self._targets.of(path)),
             skipped_lines=skipped_lines,
         )
@@ -80,6 +80,10 @@ class Reads:
                 closest = max(namesakes, key=lambda target: _shared_ending(target, path))
                 found.append(NearMiss(file=path, target=closest, reads=count))
         return sorted(found, key=lambda miss: (-miss.reads, miss.file))
+
+    def _reads_of_own_skills(self) -> int:
+        """A Skill call may be recorded by name alone; if that is a target's, it lies in the project."""
+        return sum(n for path, n in self._by_path.items() if path.startswith(paths.SKILL) and self._targets.of(path))
 
     def _by_target(self, counts: Counter[str]) -> Counter[str]:
         found: Counter[str] = Counter()

@@ -11,7 +11,7 @@ from recall_lib.index import history
 from recall_lib.matching import ProjectFiles, Targets
 from recall_lib.settings import Settings
 from recall_lib.stages.index_entries import targets_of
-from recall_lib.stages.tables import RECALL, RELEVANCE, TEXT, rows_of
+from recall_lib.stages.tables import LABEL, RECALL, RELEVANCE, labels, rows_of
 from recall_lib.stages.tool_calls import counted_reads
 
 DIRECT, SEARCH_THEN_READ, USER_DIRECTED = RECALLED = ("direct", "search_then_read", "user_directed")
@@ -32,6 +32,23 @@ class _Touch(NamedTuple):
     planned: bool
 
 
+class _Columns:
+    """The columns that this stage adds. A row that is never set is a pair that was not found."""
+
+    def __init__(self, rows: int) -> None:
+        added = {name: dtype for name, dtype in RECALL.columns.items() if name not in RELEVANCE.columns}
+        self._values = {name: np.zeros(rows, np.int32 if dtype == LABEL else dtype) for name, dtype in added.items()}
+        self._labels = {name: {"": 0} for name, dtype in added.items() if dtype == LABEL} | {"outcome": {NOT_FOUND: 0}}
+
+    def set(self, row: int, facts: dict[str, Any]) -> None:
+        for name, value in facts.items():
+            codes = self._labels.get(name)
+            self._values[name][row] = codes.setdefault(value, len(codes)) if codes else value
+
+    def finished(self) -> dict[str, Any]:
+        return self._values | {name: labels(self._values[name], codes) for name, codes in self._labels.items()}
+
+
 def recall(
     relevance: pd.DataFrame, calls: pd.DataFrame, topics: pd.DataFrame, entries: pd.DataFrame, settings: Settings
 ) -> pd.DataFrame:
@@ -42,22 +59,23 @@ def recall(
     by_agent = _by_cell(reads[~reads["subagent"]], targets)
     by_subagent = _by_cell(reads[reads["subagent"]], targets)
     edits = _by_cell(main[main["action"] == "edit"], targets)
+    attempts = _by_cell(main[main["action"] == "attempt"], targets)
     loads = _by_cell(main[main["action"] == "load"], targets)
-    said = _first_positions(topics, {session for session, _ in by_agent})
-    target_of, keywords_of = entries["target"].to_numpy(), [text.split() for text in entries["keywords"]]
+    target_of, keywords_of = entries["target"].to_numpy(), entries["keywords"].tolist()
 
-    extra = {name: dtype for name, dtype in RECALL.columns.items() if name not in RELEVANCE.columns}
-    columns = {name: np.full(len(relevance), "" if dtype == TEXT else 0, dtype) for name, dtype in extra.items()}
-    columns["outcome"][:] = NOT_FOUND
-    touched = {*by_agent, *by_subagent, *edits, *loads}
-    for row, (session, entry, by_prompt) in enumerate(rows_of(relevance, "session_id", "entry", "prompt_score")):
-        if (cell := (session, target_of[entry])) not in touched:
-            continue
+    columns = _Columns(len(relevance))
+    rows = _rows_in({*by_agent, *by_subagent, *attempts, *edits, *loads}, relevance, entries)
+    touched = relevance.iloc[rows]
+    said = _first_positions(topics, set(touched["session_id"]))
+    for row, (session, entry, by_prompt) in zip(
+        rows, rows_of(touched, "session_id", "entry", "prompt_score"), strict=True
+    ):
+        cell = (session, target_of[entry])
         own = by_agent.get(cell, [])
         triggers = {
             branch: min(places)
             for branch, first in said.get(session, {}).items()
-            if (places := [first[word] for word in keywords_of[entry] if word in first])
+            if (places := [first[word] for word in keywords_of[entry].split() if word in first])
         }
         after = [read for read in own if read.position >= triggers.get(read.branch, np.inf)]
         prompted = by_prompt >= settings.threshold and bool(triggers)
@@ -71,15 +89,24 @@ def recall(
             "read_after_prompt": bool(after),
             "read_at_all": bool(own),
             "edited": any(edit.path == (read.path if read else cell[1]) for edit in edits.get(cell, ())),
+            "attempted": cell in attempts,
             "subagent_read": cell in by_subagent,
             "loaded": _was_loaded([load for load in loads.get(cell, ()) if load.path == cell[1]], outcomes),
         }
         if read:
             facts |= {"read_transcript": read.transcript, "read_line": read.line, "read_path": read.path}
-        for name, value in facts.items():
-            columns[name][row] = value
-    _fill_recorded(columns["recorded"], relevance, main, entries, settings.project.root)
-    return relevance.assign(**{name: pd.Series(values, dtype=extra[name]) for name, values in columns.items()})
+        columns.set(row, facts)
+    _fill_recorded(columns, relevance, main, entries, settings.project.root)
+    return relevance.assign(**columns.finished())
+
+
+def _rows_in(cells: set[Cell], pairs: pd.DataFrame, entries: pd.DataFrame) -> np.ndarray:
+    """The rows of the pairs in these cells. They are few, and all others are plainly not found."""
+    session_of, sessions = pd.factorize(pairs["session_id"])
+    target_of, targets = pd.factorize(entries["target"])
+    session_number, target_number = ({name: at for at, name in enumerate(names)} for names in (sessions, targets))
+    wanted = [session_number[s] * len(targets) + target_number[t] for s, t in cells if s in session_number]
+    return np.flatnonzero(np.isin(session_of * len(targets) + target_of[pairs["entry"].to_numpy()], wanted))
 
 
 def _outcome(read: _Touch, mode: str) -> str:
@@ -117,14 +144,17 @@ def _first_positions(topics: pd.DataFrame, sessions: set[str]) -> dict[str, dict
 
 
 def _fill_recorded(
-    column: np.ndarray, relevance: pd.DataFrame, calls: pd.DataFrame, entries: pd.DataFrame, root: Path
+    columns: _Columns, relevance: pd.DataFrame, calls: pd.DataFrame, entries: pd.DataFrame, root: Path
 ) -> None:
     """Newer transcripts hold the very text of the index that the session was given."""
+    calls = calls[calls["text"] != ""]
+    if calls.empty:
+        return
     files = ProjectFiles(root)
     indexes = {files.real(name): name for name in entries["index"].unique()}
     parsed: dict[tuple[str, str], dict[str, str]] = {}
     given: dict[tuple[str, str], list[dict[str, str]]] = {}
-    for session, path, text in rows_of(calls[calls["text"] != ""], "session_id", "path", "text"):
+    for session, path, text in rows_of(calls, "session_id", "path", "text"):
         if path in indexes and not text.endswith("…"):
             if (path, text) not in parsed:
                 parsed[path, text] = history.states_in(text, root / indexes[path], root)
@@ -135,4 +165,4 @@ def _fill_recorded(
     for row, (session, entry) in enumerate(rows_of(relevance, "session_id", "entry")):
         if versions := given.get((session, index_of[entry])):
             states = {version.get(identity_of[entry], history.NOT_LISTED) for version in versions}
-            column[row] = history.LISTED if history.LISTED in states else min(states)
+            columns.set(row, {"recorded": history.LISTED if history.LISTED in states else min(states)})

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from recall_lib.stages.index_entries import scored
-from recall_lib.stages.tables import RELEVANCE, rows_of
+from recall_lib.stages.tables import RELEVANCE, labels, rows_of
 
 THRESHOLDS = (0.2, 0.3, 0.4, 0.5)
 """The report shows recall at each of these, so pairs are kept from the lowest on."""
@@ -41,7 +41,7 @@ def relevance(
     if not parts:
         return RELEVANCE.of([])
     columns = dict(zip(("entry", "score", "prompt_score"), map(np.concatenate, zip(*parts, strict=True)), strict=True))
-    session_ids = pd.Series(np.repeat(names, [len(part[0]) for part in parts]), dtype=object)
+    session_ids = labels(np.repeat(np.arange(len(names)), [len(part[0]) for part in parts]), names)
     return pd.DataFrame({"session_id": session_ids, **columns})
 
 

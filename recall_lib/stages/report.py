@@ -57,10 +57,10 @@ def cutoff(settings: Settings, indexes: IndexSet) -> int | None:
 def report(analysis: Analysis, *, pairs: bool = False) -> Report:
     settings, entries, indexes = analysis.settings, analysis.entries.table, analysis.entries.about
     assessed, relevant = analysis.assessed, analysis.relevant
-    fair = relevant[relevant["excluded"] == ""]
+    fair = _where(relevant, relevant["excluded"] == "")
     reads = Reads(analysis.calls, entries, settings.reads)
-    results = rates.by_entry(relevant[~relevant["baseline"]], entries)
-    with_index = assessed[~assessed["baseline"]]
+    results = rates.by_entry(_where(relevant, ~relevant["baseline"]), entries)
+    with_index = _where(assessed, ~assessed["baseline"])
     reasons = entries["excluded"].value_counts()
     result = Report(
         project=settings.project.main.name,
@@ -86,19 +86,25 @@ def report(analysis: Analysis, *, pairs: bool = False) -> Report:
     return result
 
 
+def _where(pairs: pd.DataFrame, wanted: pd.Series) -> pd.DataFrame:
+    """Often every row is wanted, and a copy of millions is worth sparing."""
+    return pairs if wanted.all() else pairs[wanted]
+
+
 def _summary(analysis: Analysis, fair: pd.DataFrame) -> Summary:
     sessions, relevant, before = analysis.sessions, analysis.relevant, analysis.chances.baseline
     instant = cutoff(analysis.settings, analysis.entries.about)
     lift = rates.lift(fair, analysis.chances) if before.any() else None
     said = analysis.topics[analysis.topics["source"] == "prompt"]
     # An issue number after a slash command is a prompt, but gives no topic.
-    prompted = {session for session, keyword in rows_of(said, "session_id", "keyword") if not keyword.isdigit()}
+    numbers = [keyword for keyword in said["keyword"].unique() if keyword.isdigit()]
+    prompted = said.loc[~said["keyword"].isin(numbers), "session_id"].unique()
     return Summary(
         sessions=len(sessions),
         with_index_sessions=int((~before).sum()),
         baseline_sessions=int(before.sum()),
         baseline_before=None if instant is None else dates.day_or_iso(instant),
-        with_index=rates.side(relevant[~relevant["baseline"]], sessions[~before]),
+        with_index=rates.side(_where(relevant, ~relevant["baseline"]), sessions[~before]),
         baseline=rates.side(relevant[relevant["baseline"]], sessions[before]) if before.any() else None,
         lift=lift,
         no_lift_reason=None if lift else _no_lift_reason(instant, int(before.sum()), len(sessions)),

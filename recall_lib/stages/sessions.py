@@ -18,6 +18,7 @@ from recall_lib.stages.tables import EVENTS, SESSIONS, rows_of
 from recall_lib.transcripts import events, finder, paths
 
 _KINDS = (events.PROMPT, events.CALL, events.RESULT, events.PLAN, events.CONTEXT)
+_FAILED = {"read": "attempt"}
 decode_access = msgspec.json.Decoder(list[tuple[str, str, str]]).decode
 
 
@@ -58,9 +59,9 @@ def sessions(
     """The `sessions` and `events` tables. `starts` is the starting folders of all sessions from the same sources."""
     session_rows, event_rows = [], []
     for session in chosen:
-        threads = branches(db, session, _KINDS, arguments=False)
+        threads = branches(db, session, _KINDS, arguments=False, successes=False)
         workers = [helper for helper in session.subagents if not finder.is_compactor(helper.agent)]
-        helpers = [read_transcript(db, helper, _KINDS, arguments=False) for helper in workers]
+        helpers = [read_transcript(db, helper, _KINDS, arguments=False, successes=False) for helper in workers]
         rows = list(_event_rows(session.id, threads, helpers))
         main = [row for row in rows if not row.subagent]
         accesses = (item for row in main if row.access for item in decode_access(row.access))
@@ -96,8 +97,8 @@ def _event_rows(session: str, threads: list[list[Placed]], helpers: list[list[Pl
                 text = result.text
                 if access and result.name == "error":
                     # grep exits 1 when it finds nothing, and was aimed all the same.
-                    aims = [item for item in decode_access(access) if item[0].startswith("search")]
-                    access = msgspec.json.encode(aims).decode() if aims else ""
+                    left = [(_FAILED.get(what, what), *rest) for what, *rest in decode_access(access) if what != "edit"]
+                    access = msgspec.json.encode(left).decode() if left else ""
             elif kind == events.CONTEXT and not access:
                 continue
             yield EventRow(

@@ -26,11 +26,14 @@ def side_figures(
 ) -> Context:
     """`assessed` is the with-index pairs at every score that was kept."""
     entries = measured(entries)
-    relevant = assessed[(assessed["score"] >= settings.threshold) & assessed["entry"].isin(entries["entry"])]
+    is_relevant = (assessed["score"] >= settings.threshold) & assessed["entry"].isin(entries["entry"])
+    relevant = assessed.loc[is_relevant, ["session", "entry"]]
     fair = assessed[assessed["excluded"] == ""]
     pairs = fair[fair["score"] >= settings.threshold]
     return Context(
-        unaided=rate(pairs[(pairs["outcome"] != USER_DIRECTED) & ~pairs["edited"]]),
+        unaided=rate(
+            pairs.loc[(pairs["outcome"] != USER_DIRECTED) & ~pairs["edited"], ["session", "file", "recalled"]]
+        ),
         base_rate=_base_rate(relevant, sessions, calls, entries, chances, settings.reads),
         subagent_reads=int((pairs["subagent_read"] & ~pairs["recalled"]).sum()),
         thresholds=[_at_threshold(fair, threshold) for threshold in THRESHOLDS],

@@ -3,9 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
 TEXT, WHOLE, NUMBER, FLAG = "object", "int64", "float64", "bool"
+LABEL = "category"
+"""Text with few values in a table that can have millions of rows."""
 
 
 class Table(NamedTuple):
@@ -17,7 +21,7 @@ class Table(NamedTuple):
         values = zip(*rows, strict=True) if rows else [()] * len(self.columns)
         return pd.DataFrame(
             {
-                name: pd.Series(list(column), dtype=dtype)
+                name: pd.Series(np.array(column, dtype=TEXT if dtype == LABEL else dtype), dtype=dtype, copy=False)
                 for (name, dtype), column in zip(self.columns.items(), values, strict=True)
             }
         )
@@ -27,7 +31,18 @@ class Table(NamedTuple):
 
     def join(self, frames: Iterable[pd.DataFrame]) -> pd.DataFrame:
         parts = [frame for frame in frames if len(frame)]
-        return pd.concat(parts, ignore_index=True) if len(parts) > 1 else parts[0] if parts else self.of([])
+        if len(parts) < 2:
+            return parts[0] if parts else self.of([])
+
+        def joined(name: str) -> Any:
+            pieces = [part[name] for part in parts]
+            return union_categoricals(pieces) if self.columns[name] == LABEL else pd.concat(pieces, ignore_index=True)
+
+        return pd.DataFrame({name: joined(name) for name in self.columns}, copy=False)
+
+
+def labels(codes: np.ndarray, names: Iterable[str]) -> pd.Categorical:
+    return pd.Categorical.from_codes(codes, pd.Index(list(names), dtype=TEXT))
 
 
 def rows_of(frame: pd.DataFrame, *columns: str) -> Iterable[tuple[Any, ...]]:
@@ -65,7 +80,7 @@ EVENTS = Table(
         "subagent": FLAG,
         "text": TEXT,  # for a call: the paths that its result listed
         "ref": TEXT,
-        "access": TEXT,  # empty for a read or edit that failed
+        "access": TEXT,  # a failed read is an attempt here, and a failed edit is left out
     },
 )
 TOOL_CALLS = Table(
@@ -75,7 +90,7 @@ TOOL_CALLS = Table(
         "call": WHOLE,  # the same in all rows of a call, and in each branch that holds it
         "tool": TEXT,  # empty for a mention or something that the harness loaded
         "subagent": FLAG,
-        "action": TEXT,  # read, edit, load, search or other
+        "action": TEXT,  # read, attempt (a failed read, a search in one doc), edit, load, search or other
         "via": TEXT,
         "path": TEXT,
         "in_project": FLAG,
@@ -119,20 +134,21 @@ TOPICS = Table(
         "count": WHOLE,
     },
 )
-RELEVANCE = Table("relevance", {"session_id": TEXT, "entry": WHOLE, "score": NUMBER, "prompt_score": NUMBER})
+RELEVANCE = Table("relevance", {"session_id": LABEL, "entry": WHOLE, "score": NUMBER, "prompt_score": NUMBER})
 RECALL = Table(
     "recall",
     RELEVANCE.columns
     | {
-        "outcome": TEXT,
+        "outcome": LABEL,
         "read_after_prompt": FLAG,  # the outcome's two ingredients, for other thresholds
         "read_at_all": FLAG,
         "edited": FLAG,
+        "attempted": FLAG,
         "subagent_read": FLAG,
         "loaded": FLAG,
-        "recorded": TEXT,  # the entry's state in the index text that the session recorded; empty without one
-        "read_transcript": TEXT,
+        "recorded": LABEL,  # the entry's state in the index text that the session recorded; empty without one
+        "read_transcript": LABEL,
         "read_line": WHOLE,  # 0 without a read
-        "read_path": TEXT,
+        "read_path": LABEL,
     },
 )

@@ -52,7 +52,9 @@ class _Branch:
             accesses = decode_access(event.access) if event.access else ()
             count = 0
             for action, path, via in accesses:
-                if action in ("read", "edit", "load"):
+                if action == "search" and paths.is_doc(path):
+                    action = "attempt"
+                if action in ("read", "attempt", "edit", "load"):
                     for file, inside, how in self._files(event, path, via):
                         leads = self._leads(event, file, how) if action == "read" else (False, False, False)
                         text = self.texts.setdefault(event.text, event.text) if event.name == "instructions" else ""
@@ -66,8 +68,8 @@ class _Branch:
         """A Skill call names a skill; the record after it says where that lies."""
         waiting: list[EventRow] = []
         for event in branch:
-            if event.name == "Skill" and event.kind == kinds.CALL and event.access and not event.subagent:
-                waiting.append(event)
+            if event.name == "Skill" and event.kind == kinds.CALL and event.access.startswith('[["read"'):
+                waiting += [] if event.subagent else [event]
             elif event.kind == kinds.CONTEXT and event.name == "skill":
                 path = decode_access(event.access)[0][1]
                 name = paths.name_of(paths.folder_of(path))

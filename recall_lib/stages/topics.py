@@ -1,6 +1,7 @@
 """Stage 3: what each session was about. It does not depend on the index."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -24,14 +25,14 @@ def topics(sessions: pd.DataFrame, events: pd.DataFrame, mode: str, files: Proje
     wanted = events["kind"] == kinds.PROMPT
     if mode == "work":
         wanted |= (events["kind"] == kinds.PLAN) | events["access"].str.contains('["edit",', regex=False)
-    found: dict[tuple[Any, ...], tuple[Any, ...]] = {}
+    found: dict[tuple[str, int], dict[tuple[str, ...], tuple[Any, ...]]] = {}
     for event in event_rows(events[wanted & ~events["subagent"]]):
-        for source, origin, keyword, count in _topics_of(event, roots[event.session_id], files):
-            row = (*event[:5], source, origin, keyword, count)
-            first = found.setdefault((event.session_id, event.branch, source, origin, keyword), row)
-            if count > first[-1]:  # a plan that is read again, or revised, counts as its fullest version
-                found[event.session_id, event.branch, source, origin, keyword] = (*first[:-1], count)
-    return TOPICS.of(list(found.values()))
+        place, seen = event[:5], found.setdefault((event.session_id, event.branch), {})
+        for topic in _topics_of(event, roots[event.session_id], files):
+            first = seen.setdefault(topic[:3], place + topic)
+            if topic[3] > first[-1]:  # a plan that is read again, or revised, counts as its fullest version
+                seen[topic[:3]] = first[:5] + topic
+    return TOPICS.of([row for seen in found.values() for row in seen.values()])
 
 
 def work_words(text: str) -> list[str]:
@@ -41,7 +42,7 @@ def work_words(text: str) -> list[str]:
 def _topics_of(event: EventRow, roots: str, files: ProjectFiles) -> Iterator[tuple[str, str, str, int]]:
     text = event.text.replace(_MASKED, " ")
     if event.kind == kinds.PROMPT:
-        yield from (("prompt", "", keyword, 1) for keyword in prompt_keywords(text))
+        yield from [("prompt", "", sys.intern(keyword), 1) for keyword in prompt_keywords(text)]
     elif event.kind == kinds.PLAN:
         yield from _plan_topics(text, files.locate(event.ref, roots)[0] if event.ref else "", roots, files)
     else:

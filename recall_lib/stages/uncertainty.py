@@ -21,11 +21,12 @@ class Estimate(NamedTuple):
 
 
 def clustered(sessions: ArrayLike, files: ArrayLike, recalled: ArrayLike) -> Estimate:
-    """Recall with its Korn-Graubard 95% interval. The arguments run over the pairs; the first two are whole numbers."""
-    session_of = np.unique(np.asarray(sessions), return_inverse=True)[1]
+    """Recall with its Korn-Graubard 95% interval. The arguments run over the pairs; the first two count from 0."""
+    session_of = np.asarray(sessions, dtype=np.int64)
     file_of = np.asarray(files, dtype=np.int64)
     pairs = np.bincount(session_of).astype(float)
     hits = np.bincount(session_of, weights=np.asarray(recalled, dtype=float))
+    pairs, hits = pairs[pairs > 0], hits[pairs > 0]
     count, total = len(pairs), pairs.sum()
     rate = float(hits.sum() / total)
     if count == 1:

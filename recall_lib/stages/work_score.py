@@ -18,10 +18,11 @@ from recall_lib.stages.topics import work_words
 from recall_lib.transcripts import paths
 
 # How much one occurrence says about a session. A stem counts half at `_HALF`, and ever less for more.
-_EVIDENCE = {"prompt": 3.0, "edit": 3.0, "plan_path": 1.0, "plan": 1.0}
+_EVIDENCE = {"prompt": 3.0, "edit": 4.0, "plan_path": 1.0, "plan": 1.0}
 _HALF = 3.0
-# A long plan mentions everything once, so its words are scaled down to this many.
+# A long plan mentions everything once, and a short one only what matters, so each is scaled towards this many words.
 _PLAN_WORDS = 200
+_MOST_SCALED = 6.0
 # How much a stem says about an entry, beside 1 for a word of its description.
 _KEY, _FOLDER = 2.0, 0.5
 # Every entry is given this much of an unmatched word, so that one common word cannot make a full score.
@@ -83,7 +84,10 @@ class WorkScorer:
             if source in ("edit", "plan_path"):
                 terms, times = _stems(keyword.rpartition(".")[0] or keyword), 1.0
             else:
-                terms, times = [stem(keyword)], count * (min(1, _PLAN_WORDS / planned) if source == "plan" else 1)
+                terms, times = (
+                    [stem(keyword)],
+                    count * (min(_MOST_SCALED, _PLAN_WORDS / planned) if source == "plan" else 1),
+                )
             for term in terms:
                 amounts[term] = amounts.get(term, 0) + _EVIDENCE[source] * times
         return amounts

@@ -75,3 +75,7 @@ class Event(NamedTuple):
 
     def accesses(self) -> list[Access]:
         return [Access(*item) for item in json.loads(self.access)] if self.access else []
+
+
+Row = tuple[Any, ...]
+"""An event's fields as a plain tuple, which is several times quicker to make and to pass between processes."""

@@ -71,7 +71,7 @@ def _recover(text: str) -> tuple[list[Record], str | None]:
 
 def open_transcript(path: Path) -> BinaryIO:
     """The file as UTF-8 bytes. PowerShell's `>` saves UTF-16, which is converted as it is read."""
-    stream = path.open("rb", buffering=limits.MIB)
+    stream = path.open("rb", buffering=256 * 1024)
     encoding = wide_encoding(stream.read(4))
     stream.seek(0)
     return io.BufferedReader(_Transcoded(io.TextIOWrapper(stream, encoding, "replace"))) if encoding else stream

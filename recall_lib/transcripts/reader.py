@@ -1,53 +1,36 @@
 """Turns records into events."""
 
 from collections import Counter
-from collections.abc import Callable
-from hashlib import blake2b
 from typing import Any
-
-import msgspec
 
 from recall_lib import dates, limits
 from recall_lib.transcripts import attachments, events, paths, prompts, tools
-from recall_lib.transcripts.events import Access, Event
+from recall_lib.transcripts.event_log import EventLog, Mask, digest, encode
+from recall_lib.transcripts.events import Access
 from recall_lib.transcripts.lines import decode_line
 from recall_lib.transcripts.records import Block, Message, Record, object_of, string, text_of, value_of
-
-Mask = Callable[[str, str], str]
-"""Hides the secrets in a text. The second argument is the name of the field that holds it, if any."""
 
 _UNUSED = {"last-prompt", "permission-mode", "mode", "bridge-session", "agent-name", "frame-link", "atis-latch"}
 _SKILL_BODY = "Base directory for this skill:"
 # What a call's result is awaited for; any longer value is the path of a plan that it reads.
 _SEARCH, _AGENT, _TASK, _PLAIN = "search", "agent", "task", ""
 _AWAITED = {"Task": _AGENT, "Agent": _AGENT, "TaskCreate": _TASK}
-_MASK_OVERLAP = 400
-_encode = msgspec.json.Encoder().encode
 
 
-def digest(text: str) -> int:
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True)
-
-
-class EventReader:
+class EventReader(EventLog):
     """Feed it a file's records in order; it collects `events` and facts about the file.
 
     `state` is all that it carries from one line to the next, as JSON, so that reading can stop and go on later.
     """
 
     def __init__(self, mask: Mask, state: dict[str, Any], agent: str = "") -> None:
-        self.events: list[Event] = []
+        super().__init__(mask, state.get("cwd", ""))
         self.facts: dict[str, dict[str, None]] = {"versions": {}, "models": {}, "branches": {}}
         self.unknown: Counter[str] = Counter()
         self.state = state
         self._awaited: dict[str, str] = state.setdefault("awaited", {})
-        self._mask = mask
         self._file_agent = agent
         self._raw_cwd: str | None = None
-        self._cwd: str = state.get("cwd", "")
-        self._line = 0
-        self._agent = self._uuid = ""
-        self._at: int | None = None
 
     def read(self, record: Record, line: int) -> None:
         kind = record.type
@@ -105,11 +88,13 @@ class EventReader:
             self._user(record, "\n".join(block.text for block in blocks if block.type == "text"))
 
     def _assistant(self, message: Message, blocks: list[Block]) -> None:
+        if len(blocks) == 1 and blocks[0].type == "thinking":
+            return
         reply = digest(message.id or self._uuid or str(self._line))
         tokens = None
         if usage := message.usage:
-            given = (usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens)
-            tokens = _count(sum(filter(None, given))) or None
+            cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
+            tokens = _count((usage.input_tokens or 0) + cached) or None
         for number, block in enumerate(blocks):
             if block.type == "tool_use":
                 self._call(block, reply, tokens)
@@ -121,7 +106,7 @@ class EventReader:
 
     def _call(self, block: Block, reply: int, tokens: int | None) -> None:
         arguments = object_of(block.input)
-        data = _encode(self._trim(arguments, "", 0)).decode()
+        data = encode(self._trim(arguments, "", 0)).decode()
         found = tools.tool_accesses(block.name, arguments, self._cwd)
         wanted = _AWAITED.get(block.name, _PLAIN)
         for action, path, _ in found:
@@ -133,17 +118,9 @@ class EventReader:
         # Anthropic's ids are unique; other providers behind the same harness number their calls from 0 again.
         identity = block.id if block.id.startswith("toolu_") else f"{block.id or self._uuid or self._line}{data}"
         record = digest(f"{identity}{self._at}") if block.id or self._uuid else None
-        self.events.append(
-            Event(
-                *(digest(identity), record, events.CALL, self._line, self._at, self._agent, self._cwd, block.name),
-                ref=block.id,
-                reply=reply,
-                size=len(block.input),
-                tokens=tokens,
-                data=data,
-                access=self._access(found),
-            )
-        )
+        key, access = digest(identity), self._access(found)
+        place = (key, record, events.CALL, self._line, self._at, self._agent, self._cwd)
+        self.events.setdefault(key, (*place, block.name, block.id, reply, len(block.input), tokens, "", data, access))
         if block.name == "ExitPlanMode" and (plan := string(arguments, "plan")):
             self._emit(events.PLAN, "", plan, part=block.id)
 
@@ -153,11 +130,11 @@ class EventReader:
         listing = data = ""
         if wanted == _AGENT:
             if agent := string(object_of(record.tool_use_result), "agentId"):
-                data = _encode({"agent": agent}).decode()
+                data = encode({"agent": agent}).decode()
         elif wanted == _TASK:
             task = object_of(record.tool_use_result).get("task")
             if isinstance(task, dict) and (number := string(task, "id")):
-                data = _encode({"task": number}).decode()
+                data = encode({"task": number}).decode()
         elif wanted:
             output = text_of(value_of(block.content))
             listing = self._mask("\n".join(tools.listed_paths(output)), "")
@@ -167,15 +144,10 @@ class EventReader:
         if block.is_error and (said := text_of(value_of(block.content)).partition("the user said:")[2].strip()):
             self._emit(events.NOTICE, "rejection", said, part=block.tool_use_id)
         key = digest("result" + block.tool_use_id + ("" if block.tool_use_id.startswith("toolu_") else self._uuid))
-        self.events.append(
-            Event(
-                *(key, self._record(), events.RESULT, self._line, self._at, self._agent),
-                name="error" if block.is_error else "ok",
-                ref=block.tool_use_id,
-                size=len(block.content),
-                text=listing,
-                data=data,
-            )
+        place = (key, self._record(), events.RESULT, self._line, self._at, self._agent, "")
+        outcome = "error" if block.is_error else "ok"
+        self.events.setdefault(
+            key, (*place, outcome, block.tool_use_id, None, len(block.content), None, listing, data, "")
         )
 
     def _user(self, record: Record, text: str) -> None:
@@ -249,62 +221,6 @@ class EventReader:
                 if isinstance(hook, dict) and "durationMs" in hook:
                     data = {"event": "Stop", "status": "summary", "command": hook.get("command")}
                     self._emit(events.HOOK, "Stop", "", part=number, data=data | {"duration_ms": hook["durationMs"]})
-
-    def _fact(self, kind: str, name: str, text: str = "", ref: str = "") -> None:
-        """An event that the harness repeats: its content is its identity."""
-        key = digest(f"{kind}\0{name}\0{ref}\0{text}")
-        text, ref = self._mask(text, ""), self._mask(ref, "")
-        self.events.append(Event(key, None, kind, self._line, self._at, self._agent, name=name, ref=ref, text=text))
-
-    def _emit(
-        self,
-        kind: str,
-        name: str,
-        text: str,
-        *,
-        ref: str = "",
-        part: object = 0,
-        reply: int | None = None,
-        tokens: int | None = None,
-        size: int | None = None,
-        data: dict[str, Any] | None = None,
-        found: list[Access] | None = None,
-        limit: int | None = None,
-    ) -> None:
-        key = digest(f"{kind}{part}{self._uuid or (self._at or self._line, name, text)}")
-        self.events.append(
-            Event(
-                *(key, self._record(), kind, self._line, self._at, self._agent, self._cwd, name, ref, reply),
-                len(text) if size is None else size,
-                tokens,
-                self._mask(text, "") if limit is None else self._cut(text, "", limit),
-                _encode(self._trim(data, "", 0)).decode() if data else "",
-                self._access(found),
-            )
-        )
-
-    def _record(self) -> int | None:
-        return digest(self._uuid) if self._uuid else None
-
-    def _access(self, found: list[Access] | None) -> str:
-        return _encode([(action, self._mask(path, ""), via) for action, path, via in found]).decode() if found else ""
-
-    def _cut(self, text: str, field: str, limit: int) -> str:
-        if len(text) <= limit:
-            return self._mask(text, field)
-        # Masking looks past the cut, or half a secret would be left.
-        return self._mask(text[: limit + _MASK_OVERLAP], field)[:limit] + "…" if limit else ""
-
-    def _trim(self, value: Any, field: str, depth: int) -> Any:
-        if isinstance(value, str):
-            return self._cut(value, field, limits.COMMAND_CHARS if field == "command" else limits.ARGUMENT_CHARS)
-        if depth > limits.NESTING_LEVELS:
-            raise RecursionError
-        if isinstance(value, dict):
-            return {name: self._trim(item, name, depth + 1) for name, item in value.items()}
-        if isinstance(value, list):
-            return [self._trim(item, field, depth + 1) for item in value]
-        return value
 
 
 def _count(value: object) -> int:

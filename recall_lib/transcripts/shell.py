@@ -1,7 +1,7 @@
 """Which files a shell command prints, searches or changes."""
 
 import re
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from recall_lib import limits
 from recall_lib.transcripts import paths
@@ -23,20 +23,21 @@ _FILTERS = _PRINTERS | {
     *("select-object", "select", "select-string", "where-object", "out-string", "out-host"),
 }
 _CHANGE_FOLDER = {"cd", "pushd", "chdir", "set-location", "push-location", "sl"}
-_PREFIXES = {"sudo", "command", "builtin", "time", "env", "exec", "export", "local", "!", "{"}
+_PREFIXES = {"sudo", "timeout", "command", "builtin", "time", "env", "exec", "export", "local", "!", "{"}
 _PREFIXES |= {"if", "then", "else", "elif", "while", "until", "do"}
 _SHELLS = {"bash": False, "sh": False, "zsh": False, "pwsh": True, "powershell": True}
 _KNOWN = _PRINTERS | _SEARCHERS | _CHANGE_FOLDER | _SHELLS.keys() | {"git", "tee", "popd", "pop-location", "for"}
 _ASSIGNMENT = re.compile(r"\$?([A-Za-z_]\w*)=(.*)", re.DOTALL)
 _BRACES = re.compile(r"([^{}]*)\{([^{}]*,[^{}]*)\}([^{}]*)")
 _IN_PLACE = re.compile(r"-[nErsz]*i.*|--in-place.*")
+_ROOT = "." + paths.IN_REPOSITORY.rstrip("/")
 _MAX_VALUE = 4_000
 _MAX_SHELL_DEPTH = 2
 
 
 def shell_accesses(script: str, cwd: str, *, powershell: bool = False) -> list[Access]:
     shell = _Shell(cwd, powershell, 0)
-    shell.run(script[: limits.PARSED_COMMAND_CHARS])
+    shell.run(script[: limits.PARSED_COMMAND_CHARS].replace("$(git rev-parse --show-toplevel)", _ROOT))
     return list(dict.fromkeys(shell.found))
 
 
@@ -47,7 +48,7 @@ class _Shell:
         self.cwd = self.previous = cwd
         self.powershell = powershell
         self.depth = depth
-        self.variables = {"HOME": "~", "env:USERPROFILE": "~", "PWD": "."}
+        self.variables = {"HOME": "~", "env:USERPROFILE": "~", "PWD": ".", "CLAUDE_PROJECT_DIR": _ROOT}
         self.loops: dict[str, list[str]] = {}
         self.pushed: list[str] = []
         self.found: list[Access] = []
@@ -83,7 +84,7 @@ class _Shell:
                 self._assign(assignment[1], assignment[2])
             elif word == "done":
                 self.loops.clear()
-            elif word not in _PREFIXES:
+            elif word not in _PREFIXES and not (at and words[at - 1] == "timeout"):
                 name = paths.name_of(word.strip("'\"\\")).lower().removesuffix(".exe")
                 name = _POWERSHELL_ALIASES.get(name, name) if self.powershell else name
                 return _ALIASES.get(name, name), words[at + 1 :]
@@ -118,6 +119,9 @@ class _Shell:
                 places = list(takewhile(lambda argument: not argument.startswith(("-", "(", "!")), arguments))
             else:
                 places = path_operands(program, arguments) + inputs
+            globs = [glob for option, glob in pairwise(arguments) if option in ("-g", "--glob") and "/" in glob]
+            if program == "rg" and not places:
+                places = [glob for glob in globs if not glob.startswith("!")]
             if places or not piped:
                 self._search(places)
         elif program in _CHANGE_FOLDER:

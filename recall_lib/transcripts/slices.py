@@ -2,22 +2,24 @@
 
 import json
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from recall_lib import limits
 from recall_lib.transcripts import lines
-from recall_lib.transcripts.events import Event
+from recall_lib.transcripts.event_log import Mask
+from recall_lib.transcripts.events import Row
 from recall_lib.transcripts.finder import agent_of
-from recall_lib.transcripts.reader import EventReader, Mask
+from recall_lib.transcripts.reader import EventReader
 
 SLICE_BYTES = 24 * limits.MIB
 
 
 @dataclass
 class Slice:
-    events: list[Event] = field(default_factory=list)
+    events: list[Row] = field(default_factory=list)
+    """Each key once."""
     bookmark: str = ""
     """Pass it to `read_slice` to go on from here."""
     restarted: bool = False
@@ -55,8 +57,12 @@ def read_slice(path: Path, bookmark: str, mask: Mask, *, verify: bool = True) ->
             if position.offset - start >= SLICE_BYTES:
                 result.more = True
                 break
-    result.events, result.unknown, result.bytes_read = reader.events, reader.unknown, position.offset - start
+    result.events, result.unknown, result.bytes_read = (
+        list(reader.events.values()),
+        reader.unknown,
+        position.offset - start,
+    )
     result.facts = {name: list(seen) for name, seen in reader.facts.items()}
     result.facts |= {name: state.get(name) for name in ("started_at", "ended_at", "first_cwd", "branch", "parent")}
-    result.bookmark = json.dumps({"position": asdict(position), "state": state}, separators=(",", ":"))
+    result.bookmark = json.dumps({"position": vars(position), "state": state}, separators=(",", ":"))
     return result

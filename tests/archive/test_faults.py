@@ -79,7 +79,7 @@ def test_a_disk_that_takes_no_more_gives_one_line_and_loses_nothing(ws, clean):
 
 def test_a_database_that_is_full_loses_nothing(ws, clean):
     with pytest.raises(RecallError, match="disk is full"), database.open_archive(ws.settings().archive_path) as db:
-        db.execute("PRAGMA max_page_count = 40")
+        db.execute("PRAGMA max_page_count = 25")
         sync(db, ws.settings())
     assert contents(ws) == clean
 

@@ -26,7 +26,11 @@ def ranks(corpus, topics):
         sync(db, settings)
         analysis = analyse(db, settings)
     entries = analysis.entries.table.query("kind == 'file' and excluded == ''")
-    scores = analysis.pairs.merge(entries[["entry", "target"]]).groupby(["session_id", "target"])["score"].max()
+    scores = (
+        analysis.pairs.merge(entries[["entry", "target"]])
+        .groupby(["session_id", "target"], observed=True)["score"]
+        .max()
+    )
     found = {}
     for session, calls in analysis.calls[~analysis.calls["subagent"]].groupby("session_id"):
         read, edited = (set(calls.loc[calls["action"] == action, "path"]) for action in ("read", "edit"))

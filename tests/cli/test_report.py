@@ -43,6 +43,15 @@ def test_an_entry_whose_file_is_read_early_is_not_advised_away(ws):
     assert ("Reword or remove" in text, "also read 16 times before the topic came up" in text) == (False, True)
 
 
+def test_an_entry_whose_file_the_agent_tries_to_use_is_not_advised_away(ws):
+    ws.with_index()
+    for number in range(8):
+        ws.save(ws.session(f"a{number}").prompt("stale keys").read("docs/cache.md", "Too large", error=True))
+        ws.save(ws.session(f"b{number}").prompt("stale keys").bash("grep -A30 ttl docs/cache.md"))
+    text = ws.run().out
+    assert ("Reword or remove" in text, "tried without success, 16 times" in text) == (False, True)
+
+
 def test_the_json_has_the_contracts_keys_and_the_cost(measured):
     report = measured.json("report")
     assert "pairs" not in report

@@ -105,6 +105,10 @@ def test_an_index_as_people_save_it_reads_like_the_clean_one(ws, saved):
             "- Forms: `docs/a.md`\n- `docs/b.md` - state",
             [("Forms", "", "docs/a.md"), ("docs/b.md", "state", "docs/b.md")],
         ),
+        ("| When | Doc |\n|-|-|\n| UI | `A.md`, `docs/b/` |", [("UI", "", "A.md"), ("UI", "", "docs/b")]),
+        ("## docs/a.md\n\n`README.md` — keep short", [("README.md", "keep short", "docs/a.md")]),
+        ("Cache → docs/a.md\nSchema → docs/api/", [("Cache", "", "docs/a.md"), ("Schema", "", "docs/api")]),
+        ("- **docs/api/** - routes in `src/**/*.py`", [("docs/api/", "routes in src/**/*.py", "docs/api")]),
         ("- **a.md** - 設定情報", [("a.md", "設定情報", "a.md")]),
         ("- `docs/a.md`\n  - before a release", [("docs/a.md", "before a release", "docs/a.md")]),
         ("- [Start](https://example.com/a.md): first steps", [("Start", "first steps", "https://example.com/a.md")]),
@@ -128,6 +132,12 @@ def test_dialects(ws, text, entries):
 def test_an_ordinary_heading_is_no_target(ws, heading):
     ws.write("docs/a.md")
     assert [entry.excluded for entry in parse(ws, f"## {heading}\n\nKey — description\n")] == ["no_target"]
+
+
+def test_a_skill_named_in_prose_is_a_target_if_the_project_has_it(ws):
+    ws.write(skill := ".agents/skills/golang/SKILL.md")
+    entries = parse(ws, "## Not already loaded\n\n- Follow the `golang` skill\n- Follow the `rust` skill\n")
+    assert [(entry.key, entry.referenced_file, entry.excluded) for entry in entries] == [("golang", skill, None)]
 
 
 def test_front_matter_of_skills_and_rules(ws):

@@ -79,6 +79,37 @@ def test_docs_younger_than_the_baseline_make_no_lift(ws):
     assert ws.report("--ignore-history")["summary"]["lift"]["value"] == 0.5
 
 
+def test_a_doc_from_the_baselines_last_days_makes_no_lift_either(ws):
+    ws.write("docs/deploy.md")
+    ws.commit()
+    ws.write("docs/cache.md")
+    ws.commit(FEBRUARY)
+    ws.with_index()
+    ws.commit(MARCH)
+    for month, count, reading in ((1, 20, 0), (2, 1, 0), (3, 20, 20)):
+        sessions(ws, month, count, reading, "stale keys and canary releases")
+    assert ws.report()["summary"]["lift"]["value"] == 0
+
+
+def test_the_cutoff_stays_when_the_index_moves_behind_an_import(ws):
+    introduce_index(ws)
+    ws.write("AGENTS.md", INDEX)
+    ws.write("CLAUDE.md", "@AGENTS.md\n")
+    ws.commit(APRIL)
+    sessions(ws, 3, 1, 0)
+    summary = ws.report()["summary"]
+    assert (summary["baseline_before"], summary["with_index"]["pairs"]) == ("2026-02-01", 1)
+
+
+def test_a_doc_that_was_imported_at_the_time_needed_no_read(ws):
+    ws.with_index("@docs/cache.md\n\n" + INDEX)
+    ws.commit()
+    ws.with_index()
+    ws.commit(APRIL)
+    sessions(ws, 3, 1, 0)
+    assert ws.report()["summary"]["with_index"]["excluded"] == {"already_loaded": 1}
+
+
 def test_a_read_proves_that_a_doc_existed_before_its_commit(ws):
     ws.with_index()
     ws.commit(APRIL)

@@ -53,7 +53,15 @@ def test_a_call_without_a_result_counts(outcome, asked):
     assert outcome(asked.read(DOC, None)) == "direct"
 
 
-@pytest.mark.parametrize("command", ["cd docs && head cache.md", "git show HEAD:docs/cache.md", "cat docs/c*.md"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cd docs && head cache.md",
+        "git show HEAD:docs/cache.md",
+        "cat docs/c*.md",
+        'cd "$(git rev-parse --show-toplevel)" && timeout 5 cat docs/cache.md',
+    ],
+)
 def test_a_shell_read_counts_unless_only_the_tool_is_wanted(outcome, asked, command):
     assert outcome(asked.bash(command)) == "direct"
     assert outcome(asked, flags=["--reads", "tool"]) == "not_found"

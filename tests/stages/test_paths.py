@@ -35,6 +35,7 @@ def test_the_same_file_on_another_machine_matches(ws, cwd, path):
         ("/Users/dev/repo", "/Users/dev/repo-two/docs/cache.md"),
         ("/Users/dev/repo", "/Users/dev/repo/vendor/lib/docs/cache.md"),
         ("/Users/dev/repo", "/Users/dev/docs/cache.md"),
+        ("/Users/dev/work/app", "/Users/dev/work/docs/cache.md"),
     ],
 )
 def test_the_same_ending_elsewhere_is_a_near_miss(ws, cwd, path):

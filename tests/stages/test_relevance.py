@@ -87,6 +87,7 @@ WORK = ["--topics", "work"]
 WORKED = {
     "edits": lambda s: s.edit("src/cache/staleKeys.py").edit("src/cache/expiry.py"),
     "plan content": lambda s: s.prompt("Implement the following plan: …", planContent=PLAN),
+    "short plan": lambda s: s.call("ExitPlanMode", {"plan": "Fix the expiry of stale cache keys"}),
     "plan mode": lambda s: s.call("ExitPlanMode", {"plan": PLAN}),
     "plan file": lambda s: s.bash("cat .work/plan.md", PLAN),
 }

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from recall_lib import limits
 from recall_lib.archive.redaction import mask
 from recall_lib.transcripts import lines
+from recall_lib.transcripts.events import Event
 from recall_lib.transcripts.reader import EventReader
 from recall_lib.transcripts.slices import read_slice
 
@@ -19,7 +20,7 @@ def prompt(text, **fields):
 def read(tmp_path, data):
     (path := tmp_path / "s.jsonl").write_bytes(data)
     piece = read_slice(path, "", mask)
-    return [(event.line, event.text) for event in piece.events], piece.skipped
+    return [(event.line, event.text) for event in map(Event._make, piece.events)], piece.skipped
 
 
 def test_a_malformed_line_is_skipped_by_number(tmp_path):
@@ -85,4 +86,4 @@ def test_any_json_object_is_one_record_whose_events_can_be_stored(fields, kind):
     reader = EventReader(mask, {})
     reader.read(records[0], 1)
     assert (len(records), problem) == (1, None)
-    assert all(json.dumps(event, ensure_ascii=False).encode() for event in reader.events)
+    assert all(json.dumps(event, ensure_ascii=False).encode() for event in reader.events.values())
