@@ -26,7 +26,8 @@ def passages_of(turn: Turn, next_prompt: str = "", titles: Iterable[str] = ()) -
     if not _only_looks_up(turn):
         seen: set[str] = set()
         for event in turn.events:
-            if piece := _piece(event, seen):
+            # A bare command before the turn, such as /clear, is among its events but says nothing.
+            if (event.text or event.line >= turn.first_line) and (piece := _piece(event, seen)):
                 (work if piece.source == "call" else prose).append(piece)
         if next_prompt:
             prose.append(Piece("next_prompt", turn.last_line, next_prompt[:_CONTEXT_CHARS]))
