@@ -18,6 +18,8 @@ WAIT_SECONDS = 60.0
 @contextmanager
 def open_archive(path: Path, *, wait: float = WAIT_SECONDS) -> Iterator[sqlite3.Connection]:
     """A connection in autocommit mode; write inside `transaction`. Storage faults come out as RecallError."""
+    if path.with_suffix(".created").exists() and not path.exists():
+        path.with_suffix(".created").unlink(missing_ok=True)  # the archive was moved aside, to start anew
     with storage_errors(path):
         db = connect(path, wait=wait)
         try:
@@ -109,7 +111,12 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
 
 
 def _prepare(db: sqlite3.Connection, path: Path, wait: float) -> None:
-    if _version(db, path) < len(MIGRATIONS):
+    # SQLite takes an emptied file for a new one; only the marker beside it tells them apart.
+    marker = path.with_suffix(".created")
+    was_created, version = marker.exists(), _version(db, path)
+    if was_created and not version:
+        raise damaged(path, "it is empty")
+    if version < len(MIGRATIONS):
         db.execute("PRAGMA page_size = 16384")
         use_wal(db, wait)
         with transaction(db):
@@ -118,6 +125,8 @@ def _prepare(db: sqlite3.Connection, path: Path, wait: float) -> None:
                     db.execute(statement)
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+    if not was_created:
+        marker.touch(0o600)
     db.execute("PRAGMA foreign_keys = ON")
     # In WAL mode this is safe against corruption; a power cut can undo the last commits, which sync then repeats.
     db.execute("PRAGMA synchronous = NORMAL")

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_lib import dates
+from recall_lib.archive import bars
 from recall_lib.archive.database import transaction
-from recall_lib.archive.sessions import Session, Transcript, find_session, list_transcripts, merge, under_sources
+from recall_lib.archive.sessions import Session, Transcript, find_session, list_transcripts, merge
 from recall_lib.archive.writer import next_revision
 from recall_lib.errors import RecallError
 from recall_lib.settings import Settings
@@ -17,60 +18,70 @@ from recall_lib.settings import Settings
 
 class Selection(NamedTuple):
     sessions: list[Session]
-    transcripts: list[Transcript]
+    everywhere: list[Transcript]
     """Those to forget wherever else they turn up."""
+    here: list[Transcript]
+    """Those to forget as they came from one place. The same sessions may rightly be there from another."""
     sources: Sequence[Path]
     before: int | None
 
 
 def select(
-    db: sqlite3.Connection, names: Sequence[str] = (), sources: Sequence[Path] = (), before: int | None = None
+    db: sqlite3.Connection, settings: Settings, names: Sequence[str], sources: Sequence[Path], before: int | None
 ) -> Selection:
-    transcripts = list_transcripts(db, None)
+    """With `--transcripts`, sessions are chosen among those only; otherwise in the whole archive."""
+    transcripts = list_transcripts(db, settings.transcripts or None)
     everything = merge(db, transcripts)
     sessions = {session.id: session for session in (find_session(everything, name) for name in names)}
-    doomed = []
+    chosen = []
     if before is not None:
         sessions |= {session.id: session for session in everything if session.started_at < before}
-        doomed += [part for part in transcripts if part.started_at is not None and part.started_at < before]
-    doomed += [part for session in sessions.values() for part in session.threads + session.subagents]
+        chosen += [part for part in transcripts if part.started_at is not None and part.started_at < before]
+    chosen += [part for session in sessions.values() for part in session.threads + session.subagents]
+    everywhere, here = ([], chosen) if settings.transcripts else (chosen, [])
     for source in sources:
         if not (found := list_transcripts(db, [source])):
             raise RecallError(f"Nothing in the archive came from {source}. `recall doctor` lists the sources.")
         sessions |= {session.id: session for session in merge(db, found)}
-    return Selection(list(sessions.values()), doomed, sources, before)
+        here += found
+    return Selection(list(sessions.values()), everywhere, here, sources, before)
 
 
 def forget(db: sqlite3.Connection, settings: Settings, selection: Selection) -> None:
     """Remove the selection from the archive and from all that was made from it, and keep sync from restoring it."""
     db.execute("PRAGMA secure_delete = ON")
-    remember = "INSERT OR IGNORE INTO forgotten "
     with transaction(db):
-        for part in selection.transcripts:
-            db.execute(remember + "VALUES ('session', ?)", (part.session or part.path,))
-            db.execute(remember + "SELECT 'file', path FROM files WHERE transcript = ?", (part.id,))
-            # A draft has no record of its own, but a fork copies it all the same.
-            identities = "SELECT 'record', coalesce(record, key) FROM events WHERE transcript = ?"
-            db.execute(f"{remember}{identities} AND (record IS NOT NULL OR kind = 'draft')", (part.id,))
-            db.execute("DELETE FROM files WHERE transcript = ?", (part.id,))
+        own = {part.id for part in list_transcripts(db, ())}
+        doomed = {part.id: part for part in selection.everywhere + selection.here}
+        staying = [part for part in list_transcripts(db, None) if part.id not in doomed]
+        names = {part.session for part in staying if not part.agent}
+        forked = {one for link in db.execute("SELECT * FROM forks") for one in link if not set(link) <= doomed.keys()}
+        for part in selection.everywhere:
+            bars.bar_everywhere(db, part)
+        for part in selection.here:
+            if part.session not in names and part.id not in forked:
+                (bars.bar_everywhere if part.id in own else bars.bar_from_sources)(db, part)
+        for part in doomed.values():
+            bars.bar_files(db, part)
+            db.execute("DELETE FROM events WHERE transcript = ?", (part.id,))
+            db.execute("DELETE FROM transcripts WHERE id = ?", (part.id,))
+        for number in bars.delete_barred_titles(db):
+            db.execute("UPDATE transcripts SET revision = ? WHERE id = ?", (next_revision(db), number))
         for source in selection.sources:
-            # Only the files are barred: the same sessions may rightly be in the archive from another source.
-            where, values = under_sources([source])
-            db.execute(f"{remember}SELECT 'file', path FROM files WHERE {where}", values)
-            db.execute(f"DELETE FROM files WHERE {where}", values)
             db.execute("DELETE FROM snapshots WHERE scope = ?", (replace(settings, transcripts=(source,)).scope,))
         if selection.before is not None:
-            db.execute(remember + "VALUES ('before', ?)", (min(selection.before, dates.now()),))
-            db.execute("DELETE FROM snapshots WHERE taken_at < ?", (selection.before,))
-        placeless = "SELECT id FROM transcripts EXCEPT SELECT transcript FROM files"
-        db.execute(f"DELETE FROM events WHERE transcript IN ({placeless})")
-        db.execute(f"DELETE FROM transcripts WHERE id IN ({placeless})")
+            scope = settings.scope if settings.transcripts else "*"
+            db.execute("DELETE FROM snapshots WHERE taken_at < ? AND scope GLOB ?", (selection.before, scope))
+            if not settings.transcripts:
+                bars.bar_before(db, min(selection.before, dates.now()))
         db.execute("DELETE FROM hook_metrics WHERE session NOT IN (SELECT session FROM transcripts)")
         next_revision(db)
     _delete_made_from_archive(settings)
     # Deleted text lingers in free pages and in the write-ahead log until both are rewritten.
     db.execute("VACUUM")
-    if db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+    busy = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    _delete_made_from_archive(settings)  # the checkpoint waited for readers, which may have written their caches
+    if busy:
         raise RecallError(
             "Forgotten, but another recall has the archive open, and old text stays on disk until it ends."
         )

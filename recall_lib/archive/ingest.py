@@ -79,6 +79,9 @@ def ingest(
                     now = db.execute(query, (job.file.path,)).fetchone()
                     if now and now[0] != job.bookmark:
                         batches.appendleft([Job(job.file, now[0])])
+                    elif not now:
+                        message = f"{job.file.path} was left out: `recall forget` removed its session, or its period."
+                        result.notices.append(Notice("forgotten", message))
                 elif piece.more:
                     batches.appendleft([Job(job.file, piece.bookmark, verify=False)])
         if progress and total >= POOL_FROM_BYTES:

@@ -29,12 +29,16 @@ def known_checkouts(db: sqlite3.Connection) -> list[str]:
     return [path for (path,) in db.execute("SELECT path FROM checkouts ORDER BY path")]
 
 
+def cache_file(home: Path) -> Path:
+    return home / "cache" / "starting-folders.json"
+
+
 def starting_folders(home: Path, claude_dir: Path, problems: list[Notice]) -> dict[str, list[str]]:
     """Each folder that a session started in, with the files of those sessions. A folder of "" is not known.
 
     A file's first `cwd` never changes, so it is looked up once and kept in a cache.
     """
-    cache = home / "cache" / "starting-folders.json"
+    cache = cache_file(home)
     try:
         known = dict(json.loads(cache.read_bytes()))
     except (OSError, ValueError, TypeError):
@@ -88,6 +92,10 @@ def own_files(settings: Settings, checkouts: list[str], problems: list[Notice]) 
     for cwd, files in starting_folders(settings.home, settings.claude_dir, problems).items():
         if belongs(cwd, settings.project, checkouts):
             yield from with_subagents(files, problems)
+        elif not cwd:
+            # No record says where these ran, so the folder's name is all that there is to go by.
+            names = set(map(paths.folder_name_for, checkouts))
+            yield from with_subagents([file for file in files if Path(file).parent.name in names], problems)
 
 
 def with_subagents(files: list[str], problems: list[Notice]) -> Iterator[str]:

@@ -2,13 +2,14 @@
 
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_lib.archive import hook_metrics, index_versions, ownership
-from recall_lib.archive.database import get_meta, open_archive, transaction
+from recall_lib.archive.database import get_meta, open_archive, set_meta, transaction
 from recall_lib.archive.sync import Progress, SyncResult, sync_files
 from recall_lib.archive.writer import link_forks, next_revision
 from recall_lib.errors import Notice, RecallError
@@ -31,9 +32,12 @@ def claims(settings: Settings, problems: list[Notice]) -> Claims:
         owners = [project for project, checkouts in known.items() if ownership.belongs(cwd, project, checkouts)]
         around = project_around(Path(cwd)) if Path(cwd).is_absolute() else None
         if around and around.root.is_dir():
-            # A plain folder is claimed by a known project above it; all of a repository's worktrees are one project.
+            # A plain folder is claimed by a project above it too; all of a repository's worktrees are one project.
             same = [project for project in found.by_project if project.main == around.main]
-            owners = owners or same or [around]
+            above = [
+                p for p in found.by_project if not p.git_dir and not around.git_dir and p.root in around.root.parents
+            ]
+            owners = list(dict.fromkeys((owners or same or [around]) + above))
         for owner in owners:
             found.by_project.setdefault(owner, []).extend(files)
         if not owners and cwd:
@@ -59,6 +63,17 @@ def sync_all(settings: Settings, problems: list[Notice], progress: Progress | No
         except RecallError as error:
             problems.append(Notice("archive_failed", str(error)))
     return results
+
+
+def other_holders(settings: Settings, names: Collection[str]) -> list[Notice]:
+    """A warning for each other archive that has one of these sessions."""
+    notices = []
+    for path in sorted(set(settings.home.glob("projects/*/archive.db")) - {settings.archive_path}):
+        with suppress(RecallError), open_archive(path) as db:
+            if any(name in names for (name,) in db.execute("SELECT session FROM transcripts")):
+                project = get_meta(db, "project")
+                notices.append(Notice("also_archived", f"{path} has it too. Forget it there with --project {project}."))
+    return notices
 
 
 def join_moved(db: sqlite3.Connection, settings: Settings, old_folder: Path) -> None:
@@ -103,7 +118,8 @@ def _copy(db: sqlite3.Connection, old_root: str, new_root: str) -> None:
     wanted = (
         "SELECT id FROM old.transcripts WHERE session NOT IN (SELECT value FROM main.forgotten WHERE kind = 'session')"
     )
-    for (before,) in db.execute(wanted).fetchall():
+    joined = f"joined {old_root}"
+    for (before,) in db.execute(f"{wanted} AND revision > ?", (get_meta(db, joined, 0),)).fetchall():
         newest = db.execute("SELECT coalesce(max(id), 0) FROM main.events").fetchone()[0]
         copy = f"INSERT INTO main.transcripts ({facts}, revision) SELECT {facts}, ? FROM old.transcripts WHERE id = ?"
         after = db.execute(copy, (next_revision(db), before)).lastrowid or 0
@@ -118,6 +134,7 @@ def _copy(db: sqlite3.Connection, old_root: str, new_root: str) -> None:
             (after, before),
         )
         link_forks(db, after, newest)
+    set_meta(db, joined, db.execute("SELECT coalesce(max(revision), 0) FROM old.transcripts").fetchone()[0])
 
 
 def _archived_projects(settings: Settings, problems: list[Notice]) -> Iterator[tuple[Project, list[str]]]:

@@ -86,7 +86,7 @@ MIGRATIONS: list[list[str]] = [
             body TEXT NOT NULL,
             PRIMARY KEY (session, key)
         )""",
-        # What sync must not bring back: kind is session, file, before or record.
+        # What sync must not bring back: see `bars.py`.
         "CREATE TABLE forgotten (kind TEXT NOT NULL, value NOT NULL, PRIMARY KEY (kind, value)) WITHOUT ROWID",
         "CREATE TABLE meta (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID",
     ],

@@ -68,6 +68,10 @@ class Session(NamedTuple):
         return sorted({value for thread in self.threads for value in thread.facts().get(fact, ())})
 
 
+def is_uuid(name: str) -> bool:
+    return _UUID.fullmatch(name) is not None
+
+
 def under_sources(sources: Sequence[Path]) -> tuple[str, list[str]]:
     """The SQL condition for the rows of `files` that lie in these places, and its values."""
     values = []
@@ -112,7 +116,7 @@ def merge(db: sqlite3.Connection, transcripts: list[Transcript]) -> list[Session
     # Claude Code names files by UUID, so equal names are one session; exports may all be called `session.jsonl`.
     by_name: dict[str, int] = {}
     for thread in threads.values():
-        if (first := by_name.setdefault(thread.session, thread.id)) != thread.id and _UUID.fullmatch(thread.session):
+        if (first := by_name.setdefault(thread.session, thread.id)) != thread.id and is_uuid(thread.session):
             links.append((first, thread.id))
     for one, other in links:
         if one in leader and other in leader:

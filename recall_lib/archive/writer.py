@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from recall_lib.archive import bars
 from recall_lib.archive.database import get_meta, set_meta
 from recall_lib.transcripts import finder
 from recall_lib.transcripts.events import Event, Row
@@ -15,11 +16,11 @@ if TYPE_CHECKING:
     from recall_lib.transcripts.slices import Slice
 
 _KEPT_SKIPS = 20
-_KEY, _RECORD = map(Event._fields.index, ("key", "record"))
+_KEY = Event._fields.index("key")
 _COLUMNS = ", ".join(Event._fields)
 _INSERT = f"INSERT INTO events (transcript, position, {_COLUMNS}) VALUES ({', '.join('?' * (len(Event._fields) + 2))})"
 _ON_CONFLICT = " ON CONFLICT (transcript, key) DO "
-_REFRESH = ", ".join(f"{name} = excluded.{name}" for name in Event._fields[1:]) + " WHERE excluded.size >= size"
+_REFRESH = ", ".join(f"{name} = excluded.{name}" for name in Event._fields[1:]) + " WHERE excluded.size = size"
 
 
 def store_slice(
@@ -28,21 +29,20 @@ def store_slice(
     """Call inside a transaction. Returns the number of new events, or None if the slice is not wanted (any more).
 
     `before` is the bookmark that the archive had when the slice was read. `refresh` lets this reading replace
-    the events that are stored already.
+    the stored events whose source has not changed in size.
     """
     session = finder.session_of(file.path) or piece.facts["parent"] or ""
-    if _is_forgotten(db, file.path, session, piece):
-        db.execute("INSERT OR IGNORE INTO forgotten VALUES ('file', ?)", (file.path,))
-        if session and not finder.agent_of(Path(file.path).name):
-            db.execute("INSERT OR IGNORE INTO forgotten VALUES ('session', ?)", (session,))  # for its subagents
+    if bars.bar_if_forgotten(db, file.path, session, piece.facts["started_at"], own=own):
         return None
-    transcript = _transcript_for(db, file.path, session, piece)
+    transcript = _transcript_for(db, file.path, session, piece, own)
     bookmark, length, facts = db.execute(
         "SELECT bookmark, length, facts FROM transcripts WHERE id = ?", (transcript,)
     ).fetchone()
     if bookmark != before and not piece.restarted:
         return None  # another process got there first
-    events = _without_forgotten(db, piece.events)
+    events = bars.without_forgotten(db, piece.events)
+    if len(events) < len(piece.events) or (not piece.restarted and json.loads(facts).get("past_forgotten")):
+        _start_after_forgotten(piece, events)
     newest = db.execute("SELECT coalesce(max(id), 0) FROM events").fetchone()[0]
     rows = [(transcript, length + at, *event) for at, event in enumerate(events)]
     rereading = bool(length) and (piece.restarted or json.loads(facts).get("rereading", False))
@@ -69,31 +69,22 @@ def next_revision(db: sqlite3.Connection) -> int:
     return revision
 
 
-def _is_forgotten(db: sqlite3.Connection, path: str, session: str, piece: "Slice") -> bool:
-    query = (
-        "SELECT 1 FROM forgotten WHERE (kind = 'session' AND value = ?) OR (kind = 'file' AND value = ?) "
-        "OR (kind = 'before' AND value > ?)"
-    )
-    return db.execute(query, (session, path, piece.facts["started_at"])).fetchone() is not None
+def _start_after_forgotten(piece: "Slice", kept: list[Row]) -> None:
+    """A fork of a forgotten session starts with its first own record."""
+    times = (event.at for event in map(Event._make, kept) if event.record is not None and event.at is not None)
+    piece.facts |= {"started_at": next(times, None), "past_forgotten": True}
 
 
-def _without_forgotten(db: sqlite3.Connection, events: list[Row]) -> list[Row]:
-    """A later fork of a forgotten session must not bring its records back."""
-    if not db.execute("SELECT 1 FROM forgotten WHERE kind = 'record'").fetchone():
-        return events
-    query = "SELECT 1 FROM forgotten WHERE kind = 'record' AND value = ?"
-    return [event for event in events if not db.execute(query, (event[_RECORD] or event[_KEY],)).fetchone()]
-
-
-def _transcript_for(db: sqlite3.Connection, path: str, session: str, piece: "Slice") -> int:
+def _transcript_for(db: sqlite3.Connection, path: str, session: str, piece: "Slice", own: bool) -> int:
     if known := db.execute("SELECT transcript FROM files WHERE path = ?", (path,)).fetchone():
         return int(known[0])
     agent = finder.agent_of(Path(path).name)
     namesakes = "SELECT id FROM transcripts WHERE session = ? AND agent = ? AND started_at IS ? AND cwd = ?"
     identity = (session, agent, piece.facts["started_at"], piece.facts["first_cwd"] or "")
     for (candidate,) in db.execute(namesakes, identity).fetchall():
-        places = db.execute("SELECT path FROM files WHERE transcript = ?", (candidate,)).fetchall()
-        if not any(Path(place).exists() for (place,) in places):
+        places = db.execute("SELECT path, own FROM files WHERE transcript = ?", (candidate,)).fetchall()
+        # Someone else's copy of a session must not add to the user's own.
+        if all(was_own == own and not Path(place).exists() for place, was_own in places):
             return int(candidate)  # the file has moved
     return db.execute("INSERT INTO transcripts (session, agent) VALUES (?, ?)", (session, agent)).lastrowid or 0
 
@@ -140,6 +131,7 @@ def _update_transcript(
     facts["skipped"] = (carried.get("skipped", []) + piece.skipped)[:_KEPT_SKIPS]
     facts["unknown"] = dict(Counter(carried.get("unknown", {})) + piece.unknown)
     facts["conversation"] = facts.get("conversation") or new["first_cwd"] is not None
+    facts["past_forgotten"] = new.get("past_forgotten", False)
     facts["rereading"] = rereading and piece.more
     db.execute(
         """UPDATE transcripts SET

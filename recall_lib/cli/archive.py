@@ -102,18 +102,22 @@ def forget(
       recall forget --before 2026-01-01 --dry-run
     """
     from recall_lib.archive import forget as removal
+    from recall_lib.archive.projects import other_holders
 
     if not (names or places or before):
         raise click.UsageError("Say what to forget: --session, --source or --before.")
     settings = load_settings(**flags)
     instant = dates.parse_instant(before, "--before") if before else None
     with synced(settings, no_sync) as db:
-        selection = removal.select(db, names, [Path(place).expanduser().resolve() for place in places], instant)
+        selection = removal.select(
+            db, settings, names, [Path(place).expanduser().resolve() for place in places], instant
+        )
         amount = count(len(selection.sessions), "session")
         if not dry_run:
             if not yes and sys.stdin.isatty():
                 click.confirm(f"Forget {amount}? This cannot be undone", abort=True, err=True)
             removal.forget(db, settings, selection)
+    output.warn(other_holders(settings, {name for session in selection.sessions for name in session.names}))
     if as_json:
         output.print_json({"sessions": [session.id for session in selection.sessions], "forgotten": not dry_run})
         return

@@ -19,7 +19,14 @@ if TYPE_CHECKING:
     from recall_lib.stages.report import Analysis
 
 _BY_SUFFIX = {"json": "json", "html": "html", "htm": "html"}
-_INPUT_WARNINGS = ("skipped_lines", "unreadable_file", "missing_source", "undated_session", "unknown_setting")
+_INPUT_WARNINGS = (
+    "skipped_lines",
+    "unreadable_file",
+    "missing_source",
+    "forgotten",
+    "undated_session",
+    "unknown_setting",
+)
 
 
 @click.command()

@@ -20,6 +20,8 @@ _LAYER_OF = {
     "PostToolUseFailure": "L4",
 }
 
+_SAME_MOMENT = 10 * 60_000
+
 
 @dataclass(slots=True, eq=False)
 class Injection:
@@ -84,6 +86,8 @@ def join(injections: list[Injection], lookups: Iterable[Lookup]) -> list[Injecti
             if lookup.event in (None, injection.event) and (shared or not (tagged and lookup.context_ids)):
                 # Hooks of one event run side by side, so within a few seconds size tells more than time does.
                 apart = abs((lookup.at or 0) - (injection.at or 0)) if lookup.at else 0
+                if lookup.context_ids and not shared and apart > _SAME_MOMENT:
+                    continue
                 size = abs(injection.tokens - lookup.token_estimate) if lookup.token_estimate else 0
                 candidates.append((not shared, apart // 10_000, size, apart, number, place))
     waiting = dict(enumerate(delivered))

@@ -11,7 +11,9 @@ from recall_lib.tokens import estimate
 MEMORY_ID = re.compile(r"MEM#([\w-]{1,64})")
 LABEL_CHARS = 160
 
-_TAGGED = re.compile(r"^[ \t]*(?:[-*•][ \t]+)?\[MEM#([\w-]{1,64})\][ \t]*(.*(?:\n[ \t]+(?![-*•\s]*\[MEM#)\S.*)*)", re.M)
+_TAGGED = re.compile(
+    r"^[ \t]*+(?:[-*•][ \t]++)?\[MEM#([\w-]{1,64})\][ \t]*(.*(?:\n[ \t]++(?![-*• \t]*+\[MEM#)\S.*)*)", re.M
+)
 _SHORTEST_WORD = 4
 
 

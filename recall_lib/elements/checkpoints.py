@@ -13,7 +13,7 @@ _STATES = {
     "pending": re.compile(r"(?:pending|to ?dos?|remaining|not started)\b"),
 }
 _BOXES = {"x": "completed", "X": "completed", "~": "in_progress", "/": "in_progress", "-": "in_progress"}
-_NOTHING = re.compile(r"[\W_]*(?:none|nothing|n/a)?(?: yet)?[\W_]*", re.IGNORECASE)
+_NOTHING = re.compile(r"[\W_]*+(?:none|nothing|n/a)?(?: yet)?[\W_]*", re.IGNORECASE)
 
 
 def checkpoint_todos(body: str) -> tuple[Task, ...] | None:

@@ -7,7 +7,8 @@ from recall_lib.elements.model import ACTION, JUDGEMENT, KNOWLEDGE, in_order
 from recall_lib.keywords import keywords, stem, words
 
 _CHECKPOINT = re.compile(
-    r"\b(?:(?:last|latest|recent|newest|current|previous) (?:state snapshot|checkpoint|snapshot)|state snapshot)\b"
+    r"\b(?:(?:last|latest|recent|newest|current|previous) (?:state snapshot|checkpoint|snapshot(?! tests?\b))"
+    r"|state snapshot)\b"
     r"|^(?:show |me |the )*checkpoint$|\b(?:to ?do|task) list\b"
 )
 _EVERYTHING = re.compile(
@@ -30,7 +31,8 @@ _FILLER = (
     "show tell list give get find found see saw make work say said discuss talk mention relate regard around happen "
     "last latest recent recently earlier previous previously far past thing stuff comment thread session turn result "
     "raise report encounter hit run ran discover come came take took use went go continue resume summary summarise "
-    "summarize remind remember recall kind feature project task"
+    "summarize remind remember recall kind feature project task occur arise appear exist remain yesterday today "
+    "tonight morning day week month ago time last currently"
 )
 
 

@@ -144,7 +144,7 @@ def _text(entry: dict[str, Any], *names: str) -> str:
 
 
 def _standing(association: str) -> str:
-    return MEMBER if association.upper() in _MEMBERS else STRANGER if association else UNKNOWN
+    return MEMBER if association.strip().upper() in _MEMBERS else STRANGER if association else UNKNOWN
 
 
 def _element(entry: dict[str, Any], place: str) -> Element:

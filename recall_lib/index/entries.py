@@ -26,6 +26,7 @@ _READ_COLUMN = re.compile(r"\b(?:read|see|consult|references?|docs?|guides?)\b(?
 _ORDINAL = re.compile(r"^\d+[-_]")
 _POINTING_WORDS = {"read", "see", "follow", "conventions", "details", "full", "guide", "docs", "documentation", "info"}
 _KEY_WORDS = 16
+_MOST_AREAS = 20
 
 
 class IndexEntry(NamedTuple):
@@ -237,6 +238,7 @@ class _Parser:
     def _pointers(self, pieces: list[Piece], line: int, *, listed: bool, level: int, before: str = "") -> bool:
         count = len(self.entries)
         if chosen := pointers_in(pieces, self.resolver.exists, listed=listed):
+            areas = _areas(pieces, chosen)
             for phrase in phrases(pieces, chosen):
                 if not set(keywords(f"{phrase.key} {phrase.description}")) - _POINTING_WORDS:
                     # "See `x.md`." says nothing itself; what it is about stands before or above it.
@@ -244,7 +246,7 @@ class _Parser:
                     phrase = phrase._replace(key=before or self.lead_ins.get(level - 1) or above or phrase.piece.text)
                 elif not phrase.description and not title_of(phrase.piece) and phrase.key == phrase.piece.text:
                     phrase = phrase._replace(description=self.lead_ins.get(level - 1, "") if level > 1 else "")
-                self._add_phrase(phrase, line, _areas(pieces, chosen))
+                self._add_phrase(phrase, line, areas)
         return len(self.entries) > count
 
     def _row(self, block: Block) -> None:
@@ -309,11 +311,13 @@ class _Parser:
 
 
 def _areas(pieces: list[Piece], chosen: list[int]) -> tuple[str, ...]:
+    taken = set(chosen)
+
     def named() -> Iterator[str]:
         for at, piece in enumerate(pieces):
-            if piece.form in ("code", "bare") and at not in chosen and not paths.is_doc(piece.path):
+            if piece.form in ("code", "bare") and at not in taken and not paths.is_doc(piece.path):
                 yield piece.path
             elif not piece.path:
                 yield from re.findall(r"(?<!\S)\*\.\w+\b", piece.text)
 
-    return tuple(named())
+    return tuple(dict.fromkeys(named()))[:_MOST_AREAS]

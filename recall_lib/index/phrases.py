@@ -9,6 +9,7 @@ _DASHES = (re.compile(r"\s*[—―]+\s*"), re.compile(r"\s(?:–|-{1,3})\s"), re
 _TRIGGER_LINE = re.compile(r"/(?:when|how)\s+(\S.*)")
 _COLON = re.compile(r":\s|：")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[A-Z]|$)|(?<=。)")
+_LONGEST_TEXT = 2_000
 _EDGES = " \t\u00a0—–―-:：,;|·→⇒>=*.。"
 
 
@@ -52,14 +53,15 @@ def phrases(pieces: list[Piece], chosen: list[int]) -> list[Phrase]:
     """A phrase for each chosen piece."""
     if is_lead(pieces, chosen[0]):
         return _after_each(pieces, chosen)
-    kept = []
+    kept, taken = [], set(chosen)
     for at, piece in enumerate(pieces):
-        if at + 1 in chosen and not piece.path:
-            between = at - 1 in chosen and piece.text.strip(" ,") in ("", "and", "or")
+        if at + 1 in taken and not piece.path:
+            between = at - 1 in taken and piece.text.strip(" ,") in ("", "and", "or")
             kept.append("" if between else CUE_BEFORE.sub("", piece.text))
-        elif at not in chosen:
+        elif at not in taken:
             kept.append(piece.text)
     text = tidy(" ".join(kept) if len(kept) > 1 and not any(kept[1:]) else "".join(kept))
+    text = text[:_LONGEST_TEXT]  # each of a sentence's targets gets all of it
     key, description = split_line(text) or (*_COLON.split(text, maxsplit=1), "")[:2]
     found = []
     for at in chosen:

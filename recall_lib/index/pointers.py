@@ -89,12 +89,13 @@ def pointers_in(pieces: list[Piece], exists: Exists, *, listed: bool) -> list[in
     if _AGAINST.search(text) and not listed:
         return [at for at, piece in enumerate(pieces) if piece.form == "import"]
     cued = bool(_CUE.search(text))
+    against, writes = bool(_AGAINST.search(text)), bool(_WRITE.search(text))
     chosen: list[int] = []
     led = False
     for at, piece in enumerate(pieces):
         if not piece.path:
             continue
-        before = pieces[at - 1].text if at and not pieces[at - 1].path else ""
+        before = pieces[at - 1].text[-200:] if at and not pieces[at - 1].path else ""
         rest = pieces[at + 1 : at + 21]
         after = next((item.text for item in rest if not item.path and not _JOINER.fullmatch(item.text)), "")
         leads = is_lead(pieces, at) and (piece.form == "link" or bool(_AFTER_LEAD.match(after)))
@@ -114,8 +115,8 @@ def pointers_in(pieces: list[Piece], exists: Exists, *, listed: bool) -> list[in
         elif paths.is_doc(piece.path.partition("#")[0]) or _DOC_FOLDER.search(piece.path):
             in_folder = "/" in piece.path
             placed = leads or joined or (ends and (in_folder or piece.form == "code" or exists(piece.path)))
-            plain_fact = (in_folder or piece.form == "code") and paths.is_doc(piece.path) and not _WRITE.search(text)
-            mentioned = (cued or plain_fact) and exists(piece.path) and not _AGAINST.search(text)
+            plain_fact = (in_folder or piece.form == "code") and paths.is_doc(piece.path) and not writes
+            mentioned = (cued or plain_fact) and exists(piece.path) and not against
             wanted = told or placed or mentioned or (cued and in_folder and paths.is_doc(piece.path))
             wanted = wanted and (in_folder or "*" not in piece.path) and not _AGAINST.search(before[-40:])
         else:

@@ -52,15 +52,18 @@ def extract_tool_calls(
         agent = finder.agent_of(Path(file).name)
         if subagents or not agent or file in named:
             for at, call in _calls_in(file, subagents or bool(agent), problems):
-                unique = call.tool_id.startswith("toolu_")
-                identity = call.tool_id if unique else (call.tool_id or len(found), call.timestamp, str(call.input))
-                found.setdefault(identity, (at, call))
+                found.setdefault(_identity(call), (at, call))
     for problem in problems:
         if on_warning:
             on_warning(problem)
         else:
             warnings.warn(problem.message, stacklevel=2)
     return [call for _, call in sorted(found.values(), key=lambda item: item[0])]
+
+
+def _identity(call: ToolCall) -> object:
+    """An id that is not Anthropic's may come again in another session, but not at the same time."""
+    return call.tool_id if call.tool_id.startswith("toolu_") else (call.tool_id, call.timestamp, str(call.input))
 
 
 def _calls_in(file: str, sidechains: bool, problems: list[Notice]) -> Iterator[tuple[int, ToolCall]]:

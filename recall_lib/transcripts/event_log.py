@@ -1,5 +1,6 @@
 """Makes events: gives each its identity and place, masks its secrets and cuts what is bulky."""
 
+import string
 from collections.abc import Callable
 from hashlib import blake2b
 from typing import Any
@@ -13,6 +14,7 @@ Mask = Callable[[str, str], str]
 """Hides the secrets in a text. The second argument is the name of the field that holds it, if any."""
 
 _MASK_OVERLAP = 400
+_WORD_CHARS = string.ascii_letters + string.digits + "_-"
 encode = msgspec.json.Encoder().encode
 
 
@@ -76,8 +78,12 @@ class EventLog:
     def _cut(self, text: str, field: str, limit: int) -> str:
         if len(text) <= limit:
             return self._mask(text, field)
-        # Masking looks past the cut, or half a secret would be left.
-        return self._mask(text[: limit + _MASK_OVERLAP], field)[:limit] + "…" if limit else ""
+        if not limit:
+            return ""
+        # Masking looks past the cut, or half a secret would be left. Masks shorten the text, so its end goes too.
+        masked = self._mask(text[: limit + _MASK_OVERLAP], field)
+        whole = masked if len(masked) >= limit + _MASK_OVERLAP // 2 else masked.rstrip(_WORD_CHARS)
+        return whole[:limit] + "…"
 
     def _trim(self, value: Any, field: str, depth: int) -> Any:
         if isinstance(value, str):
@@ -85,7 +91,14 @@ class EventLog:
         if depth > limits.NESTING_LEVELS and isinstance(value, dict | list):
             raise RecursionError
         if isinstance(value, dict):
-            return {name: self._trim(item, name, depth + 1) for name, item in value.items()}
+            return {
+                self._mask(name, "") if len(name) > 20 else name: self._trim(
+                    item, field if name == "value" else name, depth + 1
+                )
+                for name, item in value.items()
+            }
         if isinstance(value, list):
             return [self._trim(item, field, depth + 1) for item in value]
+        if type(value) is int and value > 999 and (masked := self._mask(str(value), field)) != str(value):
+            return masked
         return value

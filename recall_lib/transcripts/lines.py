@@ -2,9 +2,11 @@
 
 import io
 import json
+import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,8 +21,8 @@ TOO_DEEP = f"nested deeper than {limits.NESTING_LEVELS} levels"
 TOO_LONG = f"longer than {limits.LINE_BYTES // limits.MIB} MiB"
 
 _LENIENT = json.JSONDecoder(strict=False)
-_RECORD_START = '{"parentUuid"'
-_RESTARTS = 8
+_OBJECT_START = re.compile(r'\{ ?"(?:parentUuid|type|uuid|sessionId|cwd|timestamp|isSidechain)"')
+_ATTEMPTS = 20
 
 
 @dataclass
@@ -49,24 +51,32 @@ def decode_line(line: bytes) -> tuple[list[Record], str | None]:
 def _recover(text: str) -> tuple[list[Record], str | None]:
     """Handles joined records, lone surrogates, fields of odd types, and a record written after half of another."""
     records: list[Record] = []
-    failures = at = 0
-    while failures < _RESTARTS:
+    at = 0
+    while True:
         while at < len(text) and text[at] in " \t\r\n\0\ufeff\x1a":
             at += 1
         if at == len(text):
-            break
+            return records, None
         try:
             value, end = _LENIENT.raw_decode(text, at)
         except ValueError:
             value = None
-        if isinstance(value, dict):
-            records.append(record_from(value))
-            at = end
+        if not isinstance(value, dict):
+            return records + _last_record(text.rstrip(), at), MALFORMED
+        records.append(record_from(value))
+        at = end
+
+
+def _last_record(text: str, damage: int) -> list[Record]:
+    """A whole record that ends the line, after the damaged part."""
+    for start in islice(_OBJECT_START.finditer(text, damage + 1), _ATTEMPTS):
+        try:
+            value, end = _LENIENT.raw_decode(text, start.start())
+        except ValueError:
             continue
-        failures += 1
-        if (at := text.find(_RECORD_START, at + 1)) < 0:
-            break
-    return records, MALFORMED if failures else None
+        if end == len(text) and ("sessionId" in value or "uuid" in value):
+            return [record_from(value)]
+    return []
 
 
 def open_transcript(path: Path) -> BinaryIO:

@@ -115,8 +115,7 @@ class EventReader(EventLog):
             elif action == "read" and tools.is_plan_file(path):
                 wanted = path
         self._awaited[block.id] = self._mask(wanted, "") if len(wanted) > len(_SEARCH) else wanted
-        # Anthropic's ids are unique; other providers behind the same harness number their calls from 0 again.
-        identity = block.id if block.id.startswith("toolu_") else f"{block.id or self._uuid or self._line}{data}"
+        identity = tools.call_identity(block.id, data, self._uuid or str(self._line))
         record = digest(f"{identity}{self._at}") if block.id or self._uuid else None
         key, access = digest(identity), self._access(found)
         place = (key, record, events.CALL, self._line, self._at, self._agent, self._cwd)

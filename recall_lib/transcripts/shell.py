@@ -1,6 +1,8 @@
 """Which files a shell command prints, searches or changes."""
 
 import re
+from collections import ChainMap
+from collections.abc import Mapping
 from itertools import pairwise, takewhile
 
 from recall_lib import limits
@@ -98,7 +100,12 @@ class _Shell:
         values = []
         for word in words:
             looped = next((name for name in self.loops if name in word), None) if "$" in word else None
-            scopes = [self.variables | {looped: item} for item in self.loops[looped]] if looped else [self.variables]
+            scopes: list[Mapping[str, str]]
+            scopes = (
+                [ChainMap({looped: item}, self.variables) for item in self.loops[looped]]
+                if looped
+                else [self.variables]
+            )
             for scope in scopes:
                 value = expand(word, scope, powershell=self.powershell) if len(word) < _MAX_VALUE else UNKNOWN
                 if "{" in word and word[0] not in "'\"" and (braces := _BRACES.fullmatch(value)):

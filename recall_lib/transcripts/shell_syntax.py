@@ -4,7 +4,7 @@
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 UNKNOWN = "\0"
@@ -78,7 +78,7 @@ def pipelines(script: str, *, powershell: bool) -> Iterator[list[Command] | str]
         yield pipeline
 
 
-def expand(word: str, variables: dict[str, str], *, powershell: bool) -> str:
+def expand(word: str, variables: Mapping[str, str], *, powershell: bool) -> str:
     """A word without its quotes and with the variables that the script itself set."""
     if not _SPECIAL.search(word) or _WINDOWS_PATH.fullmatch(word):
         return word

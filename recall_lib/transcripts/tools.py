@@ -11,6 +11,7 @@ from recall_lib.transcripts.shell import shell_accesses
 
 _EDITORS = {"Edit", "MultiEdit", "Write", "NotebookEdit"}
 _PLAN_FILE = re.compile(r"(?:/\.?plans/[^/]+|/(?:[^/]*[-_. ])?plan(?:[-_. ][^/]*)?)\.md$", re.IGNORECASE)
+_COUNTED_ID = re.compile(r"|call_\d{1,4}|[\w.]+:\d+")
 _LINE_NUMBER = re.compile(r"^ *\d+[→\t]", re.MULTILINE)
 # The path that starts a line of output: alone, before grep's `:` or `-12-`, or after the columns of `ls -l`.
 _LISTED = re.compile(
@@ -39,6 +40,13 @@ def tool_accesses(tool: str, arguments: dict[str, Any], cwd: str) -> list[Access
     if tool == "WebFetch" and paths.is_url(url := string(arguments, "url")):
         return [Access("read", url, "web")]
     return []
+
+
+def call_identity(tool_id: str, arguments: str, record: str) -> str:
+    """Equal for the copies of one call. Anthropic's ids are unique; other providers count from 0 again and again."""
+    if tool_id.startswith("toolu_"):
+        return tool_id
+    return f"{tool_id}{arguments}{record if _COUNTED_ID.fullmatch(tool_id) else ''}"
 
 
 def is_plan_file(path: str) -> bool:

@@ -97,6 +97,14 @@ def test_a_damaged_archive_is_reported_and_left_alone(ws, clean, command, offset
     assert "is damaged" in result.err
 
 
+def test_an_emptied_archive_is_damaged_and_one_moved_aside_starts_anew(ws):
+    ws.run("sync")
+    (path := ws.settings().archive_path).write_bytes(b"")
+    assert "is damaged (it is empty)" in ws.run("sync").err
+    path.unlink()
+    assert ws.run("sync").code == 0
+
+
 def test_a_newer_archive_is_refused(ws):
     with ws.archive() as db:
         db.execute("PRAGMA user_version = 99")

@@ -36,6 +36,15 @@ def test_a_known_shape_is_masked(secret):
         ("login --password {} --verbose", "swordfish"),
         ("x?access_token={}&page=2", RANDOM),
         ("clientSecret: {}", RANDOM),
+        ('os.environ["API_KEY"] = "{}"', RANDOM),
+        ("PASSWORD_PROD={0} OPENAI_KEY={0} PASS={0}", RANDOM),
+        ("Server=x;Pwd={};", "ab7cd"),
+        ("password={} make", "correct_horse_battery"),
+        ('password = "{}"', "*(odd"),
+        ("postgres://me@corp.example:{}@host/db", "a/b"),
+        ("https://{}@example.com/o/r", RANDOM),
+        ("curl -s -u admin:{0} x; mysql -u root -p{0} db; sshpass -p {0} ssh x", "swordfish"),
+        ('printf "a\\n{}"', "ghp_" + RANDOM),
     ],
 )
 def test_an_assigned_secret_is_masked(template, secret):
@@ -53,6 +62,11 @@ def test_an_assigned_secret_is_masked(template, secret):
         "PASSWORD=$DB_PASSWORD PWD=/srv/app http://localhost:3000/@scope/x git@example.com:o/r",
         "the password is checked, and the secret: never log it",
         "src/token.py:12:return",
+        'grep -rn "password=" src/ docs/auth.md',
+        "http://localhost:3000?email=a@example.com",
+        "first_pass = results; test_pass: FAILED; Fix the password: reset",
+        "- password: `docs/auth`",
+        "connect(password=db_password, token=self.token)",
     ],
 )
 def test_paths_hashes_ids_and_code_are_left_alone(text):
@@ -63,7 +77,9 @@ def test_no_secret_reaches_the_disk_from_any_field(ws):
     token = TOKENS[2]
     ws.with_index(f"- [Cache {token}](docs/cache.md)\n")
     session = ws.session().prompt(f"cache {token}").reply(KEY).bash(f"echo {'x' * 3985} {token}", token)
-    session.call("mcp__db", {"nested": [{"password": RANDOM}]}).attach("hook_additional_context", content=[token])
+    session.call("mcp__db", {"nested": [{"password": RANDOM, token: 1, "secret": {"value": RANDOM}}]}).attach(
+        "hook_additional_context", content=[token]
+    )
     ws.save(session.raw({"type": "ai-title", "aiTitle": token}).bash("cat plan.md", token).bash("ls", f"{token}.md"))
     assert ws.run("report").code == 0
     assert RANDOM[:8].lower().encode() not in on_disk(ws).lower()
@@ -83,8 +99,10 @@ def test_only_the_owner_can_read_the_data(ws):
 def history(ws):
     old = ws.session("old", "2026-01-05T09:00:00Z").prompt("zebra crossing")
     path = ws.save(old)
-    ws.save(old.fork("old-fork").prompt("zebra again"), ws.session("new").prompt("kept"))
+    ws.save(old.fork("old-fork").prompt("zebra again"))
     ws.session("agent-1").prompt("zebra task", isSidechain=True).write(path.with_suffix("") / "subagents")
+    title = {"type": "summary", "summary": "zebra title", "leafUuid": old.records[0]["uuid"]}
+    ws.save(ws.session("new").raw(title).prompt("kept"))
     ws.run("sync")
     ws.settings().derived.mkdir()
     (ws.settings().derived / "cache").write_text("zebra")
@@ -115,3 +133,28 @@ def test_forgetting_a_source_keeps_the_same_session_from_another(ws, history):
     ws.run("forget", "--source", theirs)
     assert (ws.json("sync", "--transcripts", theirs)["sessions"], ws.json("sync")["sessions"]) == (0, 2)
     assert b"giraffe" not in on_disk(ws)
+
+
+def test_forgetting_among_given_transcripts_leaves_the_users_own(ws, history):
+    shutil.rmtree(ws.claude)
+    history.write(theirs := ws.folder / "theirs")
+    assert ws.json("forget", "--before", "2026-12-01", "--transcripts", theirs)["sessions"] == ["old"]
+    assert (ws.json("sync", "--transcripts", theirs)["sessions"], ws.json("sync")["sessions"]) == (0, 2)
+
+
+def test_a_forgotten_source_stays_gone_when_it_has_moved_and_moves_again(ws, history):
+    folder = next((ws.claude / "projects").iterdir())
+    folder = folder.rename(folder.with_name("moved"))
+    ws.run("forget", "--source", folder)
+    folder.rename(folder.with_name("again"))
+    assert (ws.json("sync")["sessions"], b"zebra" in on_disk(ws)) == (0, False)
+
+
+def test_forgetting_one_export_does_not_bar_others_of_its_name(ws):
+    def export(name, day):
+        ws.write(f"e/{name}/session.jsonl", ws.session(name, f"2026-03-0{day}").prompt(name).text())
+
+    export("a", 1)
+    ws.run("forget", "--session", "session", "--transcripts", "e")
+    export("b", 2)
+    assert ws.json("sync", "--transcripts", "e")["sessions"] == 1

@@ -139,6 +139,9 @@ def test_someone_elses_transcripts_never_change_the_users_own(ws):
     assert stored(ws) == {"s1": ["mine"]}
     expected = {"a": ["mine", "their ending"], "s2": ["other"]}
     assert stored(ws, transcripts=[theirs]) == expected
+    shutil.rmtree(ws.claude)
+    own.prompt("their longer copy").write(ws.folder / "longer")
+    ws.run("sync", "--transcripts", ws.folder / "longer")
     shutil.rmtree(theirs)
     assert (stored(ws), stored(ws, transcripts=[theirs])) == ({"s1": ["mine"]}, expected)
 

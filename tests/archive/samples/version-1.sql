@@ -52,14 +52,14 @@ CREATE TABLE files (
             size INTEGER NOT NULL,
             modified_ns INTEGER NOT NULL
         ) WITHOUT ROWID;
-INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/a.jsonl',1,1,1971,1798173650353512010);
-INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/b.jsonl',2,1,3208,1798173650353625399);
-INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/c.jsonl',3,1,630,1798173650353774721);
-INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/c/subagents/agent-1.jsonl',4,1,755,1798173650353920579);
+INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/a.jsonl',1,1,1971,1798175731369254400);
+INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/b.jsonl',2,1,3208,1798175731369375490);
+INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/c.jsonl',3,1,630,1798175731369531122);
+INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/c/subagents/agent-1.jsonl',4,1,755,1798175731369674636);
 CREATE TABLE forgotten (kind TEXT NOT NULL, value NOT NULL, PRIMARY KEY (kind, value)) WITHOUT ROWID;
 INSERT INTO "forgotten" VALUES('file','/home/dev/claude/projects/-home-dev-app/d.jsonl');
 INSERT INTO "forgotten" VALUES('record',3837464461516658029);
-INSERT INTO "forgotten" VALUES('session','d');
+INSERT INTO "forgotten" VALUES('session','d 1772442000000');
 CREATE TABLE forks (
             one INTEGER NOT NULL REFERENCES transcripts ON DELETE CASCADE,
             other INTEGER NOT NULL REFERENCES transcripts ON DELETE CASCADE,
@@ -81,7 +81,7 @@ CREATE TABLE index_versions (
             seen_at INTEGER NOT NULL,
             text TEXT NOT NULL
         );
-INSERT INTO "index_versions" VALUES(1,'/home/dev/app/CLAUDE.md',1798173650353,1798173651789,'## docs/cache.md
+INSERT INTO "index_versions" VALUES(1,'/home/dev/app/CLAUDE.md',1798175731368,1798175733467,'## docs/cache.md
 
 Cache expiry — stale keys
 
@@ -90,7 +90,7 @@ Cache expiry — stale keys
 Deploy rollback — canary releases
 ');
 CREATE TABLE meta (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
-INSERT INTO "meta" VALUES('hook_metrics_caches','{"wt-memory-session-c.json": [[144, 1798173650407376146, 1798173650407376146, 3], ""]}');
+INSERT INTO "meta" VALUES('hook_metrics_caches','{"wt-memory-session-c.json": [[144, 1798175731438474407, 1798175731438474407, 3], ""]}');
 INSERT INTO "meta" VALUES('project','/home/dev/app');
 INSERT INTO "meta" VALUES('revision',6);
 CREATE TABLE snapshots (
@@ -100,7 +100,7 @@ CREATE TABLE snapshots (
             body TEXT NOT NULL,
             PRIMARY KEY (scope, week)
         );
-INSERT INTO "snapshots" VALUES('own','2026-W52',1798173653505,'{"this_week": {"pairs": 0, "read": 0, "recall": null, "interval": null, "sessions": 0}, "cumulative": {"sessions": 2, "with_index_sessions": 2, "baseline_sessions": 0, "baseline_before": null, "with_index": {"pairs": 2, "read": 1, "recall": 0.5, "interval": [2.1618952255866992e-135, 1.0], "patterns": {"direct": 0, "search_then_read": 1, "user_directed": 0}, "read_too_early": 0, "not_found": 1, "sessions_with_pairs": 2, "excluded": {}, "models": ["claude-sonnet-4-5"], "versions": ["2.1.210"]}, "baseline": null, "lift": null, "no_lift_reason": "There is no baseline: git does not say when the index was introduced. Give --baseline-before DATE.", "available_sessions": 2, "sessions_without_prompt": 0, "first_day": "2026-03-02", "last_day": "2026-03-02"}, "cost": {"tokens_per_session": 24, "ignored_tokens": 0, "ignored_share": 0.0}, "metrics": null, "settings": {"sessions": null, "threshold": 0.3, "reads": "all", "topics": "prompts", "ignore_history": false, "baseline_before": null, "index": ["CLAUDE.md"]}}');
+INSERT INTO "snapshots" VALUES('own','2026-W52',1798175736193,'{"this_week": {"pairs": 0, "read": 0, "recall": null, "interval": null, "sessions": 0}, "cumulative": {"sessions": 2, "with_index_sessions": 2, "baseline_sessions": 0, "baseline_before": null, "with_index": {"pairs": 2, "read": 1, "recall": 0.5, "interval": [2.1618952255866992e-135, 1.0], "patterns": {"direct": 0, "search_then_read": 1, "user_directed": 0}, "read_too_early": 0, "not_found": 1, "sessions_with_pairs": 2, "excluded": {}, "models": ["claude-sonnet-4-5"], "versions": ["2.1.210"]}, "baseline": null, "lift": null, "no_lift_reason": "There is no baseline: git does not say when the index was introduced. Give --baseline-before DATE.", "available_sessions": 2, "sessions_without_prompt": 0, "first_day": "2026-03-02", "last_day": "2026-03-02"}, "cost": {"tokens_per_session": 25, "ignored_tokens": 0, "ignored_share": null}, "metrics": {"this_week": {"sessions": 0, "injections": null, "tokens": null, "tokens_per_session": null, "repeats": null, "citations": null, "citation_rate": null, "filtered_out_rate": null, "empty_rate": null, "dedup_rate": null, "relevance": null, "uptake": null, "uptake_chance": null}, "cumulative": {"sessions": 2, "injections": 1, "tokens": 5, "tokens_per_session": 2.5, "repeats": 0, "citations": 0, "citation_rate": 0.0, "filtered_out_rate": null, "empty_rate": 0.0, "dedup_rate": null, "relevance": 0.6, "uptake": null, "uptake_chance": null}}, "settings": {"sessions": null, "threshold": 0.3, "reads": "all", "topics": "prompts", "ignore_history": false, "baseline_before": null, "index": ["CLAUDE.md"]}}');
 CREATE TABLE transcripts (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             session TEXT NOT NULL,
@@ -115,14 +115,15 @@ CREATE TABLE transcripts (
             length INTEGER NOT NULL DEFAULT 0,
             revision INTEGER NOT NULL DEFAULT 0
         );
-INSERT INTO "transcripts" VALUES(1,'a','',1772442000000,1772442025000,'/home/dev/app','main','{"versions": ["2.1.210"], "models": ["claude-sonnet-4-5"], "branches": ["main"], "skipped": [], "unknown": {}, "rereading": false}',0,'{"position":{"offset":1971,"checksum":1451240631,"newlines":6},"state":{"awaited":{},"cwd":"/home/dev/app","started_at":1772442000000,"parent":"a","first_cwd":"/home/dev/app","ended_at":1772442025000,"branch":"main"}}',6,1);
-INSERT INTO "transcripts" VALUES(2,'b','',1772442000000,1772442045000,'/home/dev/app','main','{"versions": ["2.1.210"], "models": ["claude-sonnet-4-5"], "branches": ["main"], "skipped": [], "unknown": {}, "rereading": false}',0,'{"position":{"offset":3208,"checksum":3573327955,"newlines":10},"state":{"awaited":{},"cwd":"/home/dev/app","started_at":1772442000000,"parent":"b","first_cwd":"/home/dev/app","ended_at":1772442045000,"branch":"main"}}',10,2);
-INSERT INTO "transcripts" VALUES(3,'c','',1772442000000,1772442000000,'/home/dev/app','main','{"versions": ["2.1.210"], "models": [], "branches": ["main"], "skipped": [[4, "not valid JSON"]], "unknown": {}, "rereading": false}',1,'{"position":{"offset":630,"checksum":3668547423,"newlines":4},"state":{"awaited":{},"cwd":"/home/dev/app","started_at":1772442000000,"parent":"c","first_cwd":"/home/dev/app","ended_at":1772442000000,"branch":"main"}}',3,3);
-INSERT INTO "transcripts" VALUES(4,'c','1',1772442000000,1772442005000,'/home/dev/app','main','{"versions": ["2.1.210"], "models": ["claude-sonnet-4-5"], "branches": ["main"], "skipped": [], "unknown": {}, "rereading": false}',0,'{"position":{"offset":755,"checksum":3001431524,"newlines":2},"state":{"awaited":{},"cwd":"/home/dev/app","started_at":1772442000000,"parent":"agent-1","first_cwd":"/home/dev/app","ended_at":1772442005000,"branch":"main"}}',2,4);
+INSERT INTO "transcripts" VALUES(1,'a','',1772442000000,1772442025000,'/home/dev/app','main','{"versions": ["2.1.210"], "models": ["claude-sonnet-4-5"], "branches": ["main"], "skipped": [], "unknown": {}, "conversation": true, "past_forgotten": false, "rereading": false}',0,'{"position":{"offset":1971,"checksum":1451240631,"newlines":6},"state":{"awaited":{},"cwd":"/home/dev/app","started_at":1772442000000,"parent":"a","first_cwd":"/home/dev/app","ended_at":1772442025000,"branch":"main"}}',6,1);
+INSERT INTO "transcripts" VALUES(2,'b','',1772442000000,1772442045000,'/home/dev/app','main','{"versions": ["2.1.210"], "models": ["claude-sonnet-4-5"], "branches": ["main"], "skipped": [], "unknown": {}, "conversation": true, "past_forgotten": false, "rereading": false}',0,'{"position":{"offset":3208,"checksum":3573327955,"newlines":10},"state":{"awaited":{},"cwd":"/home/dev/app","started_at":1772442000000,"parent":"b","first_cwd":"/home/dev/app","ended_at":1772442045000,"branch":"main"}}',10,2);
+INSERT INTO "transcripts" VALUES(3,'c','',1772442000000,1772442000000,'/home/dev/app','main','{"versions": ["2.1.210"], "models": [], "branches": ["main"], "skipped": [[4, "not valid JSON"]], "unknown": {}, "conversation": true, "past_forgotten": false, "rereading": false}',1,'{"position":{"offset":630,"checksum":3668547423,"newlines":4},"state":{"awaited":{},"cwd":"/home/dev/app","started_at":1772442000000,"parent":"c","first_cwd":"/home/dev/app","ended_at":1772442000000,"branch":"main"}}',3,3);
+INSERT INTO "transcripts" VALUES(4,'c','1',1772442000000,1772442005000,'/home/dev/app','main','{"versions": ["2.1.210"], "models": ["claude-sonnet-4-5"], "branches": ["main"], "skipped": [], "unknown": {}, "conversation": true, "past_forgotten": false, "rereading": false}',0,'{"position":{"offset":755,"checksum":3001431524,"newlines":2},"state":{"awaited":{},"cwd":"/home/dev/app","started_at":1772442000000,"parent":"agent-1","first_cwd":"/home/dev/app","ended_at":1772442005000,"branch":"main"}}',2,4);
 CREATE INDEX transcripts_by_session ON transcripts (session);
 CREATE INDEX files_by_transcript ON files (transcript);
 CREATE UNIQUE INDEX events_by_transcript ON events (transcript, key);
-CREATE INDEX events_by_record ON events (record, transcript) WHERE record IS NOT NULL;
+CREATE INDEX events_by_record ON events (record, transcript)
+            WHERE record IS NOT NULL AND agent = '' AND kind != 'result';
 CREATE INDEX index_versions_by_path ON index_versions (path);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('transcripts',5);
