@@ -23,7 +23,7 @@ _PREFIX_WEIGHT = 0.4
 _PERIOD_WEIGHT = 1.5
 _PREFIX_UP_TO_ROWS = 200
 # Scoring a term costs time for each passage that holds it. Past this many, commoner terms only reorder what was found.
-BUDGET = 4_000
+BUDGET = 3_000
 _MOST_TERMS = 48
 _MOST_COMMON_TERMS = 5
 _BM25 = f"bm25(words, {', '.join(map(str, COLUMN_WEIGHTS.values()))})"

@@ -9,7 +9,7 @@ import numpy as np
 from recall_lib.archive.sync import Progress
 from recall_lib.errors import Notice, RecallError
 from recall_lib.search.embedding import Embedder
-from recall_lib.search.index import PASSAGE_BITS
+from recall_lib.search.index import PASSAGE_BITS, SESSION_SHIFT
 from recall_lib.search.lexical import Limits, Ranking
 from recall_lib.search.models import Model, unusable
 from recall_lib.search.vectors import PASSAGES_PER_SEARCH, VectorStore, with_vectors
@@ -18,6 +18,7 @@ from recall_lib.settings import Settings
 # Every turn is somewhat near any query, so only this many count as found.
 NEAREST_TURNS = 100
 _VECTOR_SHARE = 0.4
+_SESSION_SHARE = 0.3
 
 
 class Fused(NamedTuple):
@@ -50,10 +51,7 @@ def with_meaning(
         near = sorted(
             (by_prose[prose], passage) for (passage,) in allowed if (prose := store.prose[passage]) in by_prose
         )
-        meaning = Ranking(
-            {passage >> PASSAGE_BITS: score for score, passage in near},
-            {passage >> PASSAGE_BITS: passage for _, passage in near},
-        )
+        meaning = _by_turn(near)
         return Fused(_nearest(meaning) if alone else _fuse(words, meaning), store.tell_backlog(notices))
 
     try:
@@ -78,6 +76,19 @@ def embed_backlog(
         return counts
 
     return with_vectors(index, settings, model, work)
+
+
+def _by_turn(near: list[tuple[float, int]]) -> Ranking:
+    """From cosines and passages, worst first. Any long session has a near passage, so its mean counts too."""
+    sessions: dict[int, list[float]] = {}
+    for cosine, passage in near:
+        sessions.setdefault(passage >> SESSION_SHIFT, []).append(cosine)
+    means = {session: sum(found) / len(found) for session, found in sessions.items()}
+    scores = {
+        passage >> PASSAGE_BITS: (1 - _SESSION_SHARE) * cosine + _SESSION_SHARE * means[passage >> SESSION_SHIFT]
+        for cosine, passage in near
+    }
+    return Ranking(scores, {passage >> PASSAGE_BITS: passage for _, passage in near})
 
 
 def _nearest(meaning: Ranking) -> Ranking:

@@ -1,6 +1,7 @@
 """The few words of a passage that show why it was found."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from recall_lib import keywords
@@ -49,13 +50,19 @@ def matches(text: str, query: Query) -> list[Match]:
         return [Match(*found.span(), "") for found in re.finditer(re.escape(query.text), text) if query.text]
     starts = tuple(term for term in query.weights if len(term) >= 3)
     found = []
-    for word in re.finditer(r"[^\s!-/:-@\[-`{-~]+", text):
-        for term in dict.fromkeys(terms(word[0]).split()):
+    # `\w` would cut the words of some scripts at their marks, but spares the tokeniser every dash and arrow.
+    for word in re.finditer(r"[^\W_]+" if query.text.isascii() else r"[^\s!-/:-@\[-`{-~]+", text):
+        for term in _terms_of(word[0]):
             if term in query.weights or term.startswith(starts):
                 at = word[0].find(term) if keywords.is_unspaced(term) else -1
                 place = (word.start() + at, word.start() + at + len(term)) if at >= 0 else word.span()
                 found.append(Match(*place, term if term in query.weights else ""))
     return sorted(found)
+
+
+@lru_cache(maxsize=20_000)
+def _terms_of(word: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(terms(word).split()))
 
 
 def excerpt(text: str, around: int = 0) -> str:
