@@ -2,37 +2,49 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-READY := $(VENV)/.ready
+UV := $(shell command -v uv)
+INSTALL := $(if $(UV),uv pip install --compile-bytecode --python $(BIN)/python,$(BIN)/python -m pip install --disable-pip-version-check)
 
-.PHONY: demo test lint bench install clean
+.PHONY: demo test lint docs bench install clean
 
-demo: $(READY)
-	$(BIN)/recall demo
+demo: $(VENV)/.product
+	@$(BIN)/recall demo
 
-test: $(READY)
+test: $(VENV)/.dev
 	$(BIN)/python -m pytest -n auto $(ARGS)
 
-lint: $(READY)
+lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
-bench: $(READY)
+docs: $(VENV)/.product
+	$(BIN)/python -m tests.generated_docs
+
+bench: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
-install: $(READY)
+install: $(VENV)/.dev
 
-$(READY): pyproject.toml
-	@if command -v uv >/dev/null 2>&1; then \
-		uv venv --quiet --allow-existing --python ">=3.11" $(VENV) && \
-		uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable ".[dev]"; \
-	else \
-		$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "recall needs Python 3.11 or newer: make PYTHON=python3.11")' && \
-		echo "Setting up $(VENV); this takes a minute or two, once." && \
-		$(PYTHON) -m venv $(VENV) && \
-		$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"; \
-	fi
+$(VENV)/pyvenv.cfg:
+ifdef UV
+	@uv venv --quiet --python ">=3.11" $(VENV)
+else
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("recall needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@$(PYTHON) -m venv $(VENV)
+endif
+
+$(VENV)/.product: pyproject.toml | $(VENV)/pyvenv.cfg
+	@echo "Installing recall in $(VENV); this can take a few minutes, once."
+	@$(INSTALL) --quiet --editable .
+	@$(BIN)/python -m compileall -q recall_lib recall_dagster
+	@touch $@
+
+$(VENV)/.dev: $(VENV)/.product
+	@echo "Installing the development tools in $(VENV)."
+	@$(INSTALL) --quiet --editable ".[dev]"
 	@touch $@
 
 clean:
-	rm -rf $(VENV) dist .mypy_cache .pytest_cache .ruff_cache
+	rm -rf $(VENV) dist .mypy_cache .pytest_cache .ruff_cache .import_linter_cache

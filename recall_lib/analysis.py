@@ -7,6 +7,7 @@ from recall_lib import dates
 from recall_lib.archive.sessions import damage_notices, list_transcripts, merge, no_sessions, without_sessions
 from recall_lib.errors import Notice, RecallError
 from recall_lib.index.catalogue import load_catalogue, nothing_to_measure, require_index
+from recall_lib.matching import project_files
 from recall_lib.settings import Settings
 from recall_lib.stages import tables
 from recall_lib.stages.fair_chance import newest_on_each_side
@@ -14,7 +15,7 @@ from recall_lib.stages.index_entries import index_entries
 from recall_lib.stages.recall import recall
 from recall_lib.stages.relevance import relevance
 from recall_lib.stages.report import Analysis, cutoff
-from recall_lib.stages.sessions import project_files, sessions
+from recall_lib.stages.sessions import sessions
 from recall_lib.stages.tool_calls import tool_calls
 from recall_lib.stages.topics import topics
 

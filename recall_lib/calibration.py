@@ -15,12 +15,12 @@ from recall_lib.archive.conversation import conversation
 from recall_lib.archive.sessions import list_sessions
 from recall_lib.errors import RecallError
 from recall_lib.files import read_text
-from recall_lib.render.document import printable, shorten
 from recall_lib.stages.index_entries import measured
 from recall_lib.stages.relevance import relevance
 from recall_lib.stages.report import Analysis
 from recall_lib.stages.tables import rows_of
 from recall_lib.transcripts import events
+from recall_lib.wording import printable, shorten
 
 SESSIONS = 5
 COLUMNS = ("relevant", "session_id", "task", "key", "description", "file", "score")

@@ -10,9 +10,9 @@ from recall_lib.archive.database import damaged, open_archive
 from recall_lib.archive.projects import claims
 from recall_lib.archive.sessions import damage_notices, list_transcripts, merge
 from recall_lib.archive.sync import Progress, sync
+from recall_lib.claude import claude_setting
 from recall_lib.errors import Notice, RecallError
 from recall_lib.index.catalogue import load_catalogue
-from recall_lib.index.loaded import claude_setting
 from recall_lib.settings import Settings
 from recall_lib.transcripts import finder
 

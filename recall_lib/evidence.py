@@ -15,7 +15,7 @@ from recall_lib.stages.rates import by_entry
 from recall_lib.stages.report import Analysis
 from recall_lib.stages.tables import rows_of
 from recall_lib.transcripts import events
-from recall_lib.wording import some
+from recall_lib.wording import excerpt, some
 
 _EXCERPT_CHARS = 240
 
@@ -142,15 +142,8 @@ def evidence(
     return found
 
 
-def excerpt(text: str, wanted: set[str], chars: int = _EXCERPT_CHARS) -> str:
-    """The part of a text round the first of these words."""
-    parts = text.split()
-    if len(whole := " ".join(parts)) <= chars:
-        return whole
-    first = next((at for at, part in enumerate(parts) if wanted.intersection(words(part))), 0)
-    rest = " ".join(parts[max(0, first - 8) :])
-    return ("…" if first > 8 else "") + (rest if len(rest) <= chars else rest[:chars].rstrip() + "…")
-
-
 def _trigger(placed: Placed, shared: set[str]) -> Trigger:
-    return Trigger(transcript=placed.transcript.path, line=placed.event.line, prompt=excerpt(placed.event.text, shared))
+    parts = placed.event.text.split()
+    first = next((at for at, part in enumerate(parts) if shared.intersection(words(part))), 0)
+    prompt = excerpt(" ".join(parts), sum(len(part) + 1 for part in parts[:first]), _EXCERPT_CHARS)
+    return Trigger(transcript=placed.transcript.path, line=placed.event.line, prompt=prompt)

@@ -2,10 +2,14 @@
 
 import os
 import re
+import sqlite3
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from recall_lib.archive.ownership import known_checkouts
+from recall_lib.claude import memory_folder
 from recall_lib.globs import glob_match
+from recall_lib.settings import Settings
 from recall_lib.transcripts import paths
 
 _NESTED_WORKTREE = re.compile(r"(?:^|/)(?:\.claude/worktrees|\.worktrees|\.trees)/[^/]+(?:/|$)")
@@ -134,6 +138,11 @@ class ProjectFiles:
         folders = _up_from(cwd)
         named = [at for at, folder in enumerate(folders) if paths.name_of(folder) in self._names]
         return max(folders[: named[-1] + 1] if named else folders, key=evidence)
+
+
+def project_files(db: sqlite3.Connection, settings: Settings) -> ProjectFiles:
+    checkouts = [*known_checkouts(db), *(paths.absolute(str(path)) for path in settings.project.checkouts())]
+    return ProjectFiles(settings.project.root, checkouts, memory_folder(settings))
 
 
 def _up_from(cwd: str) -> list[str]:

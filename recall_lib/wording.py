@@ -1,7 +1,11 @@
-"""Small pieces of English that messages and reports share."""
+"""Small pieces of text that messages and reports share."""
 
 import math
+import re
 from collections.abc import Sequence
+
+# Control characters drive a terminal, and direction overrides disguise text.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def count(number: int, noun: str) -> str:
@@ -43,3 +47,28 @@ def points(difference: float) -> str:
 def byte_size(size: int) -> str:
     unit, power = next((u, p) for u, p in (("GB", 9), ("MB", 6), ("kB", 3), ("B", 0)) if size >= 10**p or not p)
     return f"{size / 10**power:.{1 if power > 3 else 0}f} {unit}"
+
+
+def printable(text: str) -> str:
+    """The text with nothing in it that a terminal would obey. Tabs and line ends stay."""
+    return _UNSAFE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return re.sub(r"[\n\t\u2028\u2029]+", " ", printable(text))
+
+
+def shorten(text: str, most: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def excerpt(text: str, around: int, most: int) -> str:
+    """At most so many characters, cut at spaces, from a little before this place."""
+    start = max(0, min(around - most // 4, len(text) - most))
+    if start:
+        start = text.find(" ", start, around) + 1 or start
+    end = start + most
+    if end < len(text):
+        end = space if (space := text.rfind(" ", end - 30, end)) > 0 else end
+    return "…" * bool(start) + text[start:end] + "…" * (end < len(text))

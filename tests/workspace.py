@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from recall_lib.archive.database import open_archive
 from recall_lib.archive.sync import sync
-from recall_lib.cli.main import cli
+from recall_lib.cli.group import cli
 from recall_lib.errors import RecallError
 from recall_lib.settings import load_settings
 from recall_lib.transcripts.builder import TranscriptBuilder

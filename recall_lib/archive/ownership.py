@@ -1,6 +1,7 @@
 """Which files in Claude Code's folder are a project's. Folder names there are lossy, so the recorded `cwd` decides."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
@@ -101,4 +102,6 @@ def own_files(settings: Settings, checkouts: list[str], problems: list[Notice]) 
 def with_subagents(files: list[str], problems: list[Notice]) -> Iterator[str]:
     for file in files:
         yield file
-        yield from finder.files_under(file[:-6], problems)
+        # Most sessions have no folder, and this is the cheapest way to learn it.
+        if os.access(file[:-6], os.F_OK):
+            yield from finder.files_under(file[:-6], problems)

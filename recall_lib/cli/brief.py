@@ -5,7 +5,6 @@ from typing import Any
 import click
 
 from recall_lib.cli import options, output
-from recall_lib.cli.elements import allow_author_option, repo_option, show_quoting
 from recall_lib.cli.syncing import synced
 from recall_lib.elements import brief as briefs
 from recall_lib.elements import github
@@ -16,7 +15,7 @@ from recall_lib.settings import Settings, load_settings
 
 @click.command()
 @click.option("--set-issue", metavar="N", help="Make this GitHub issue, by number or URL, the active one here.")
-@repo_option
+@options.repo
 @click.option("--clear-issue", is_flag=True, help="Go back to the branch's latest session.")
 @click.option(
     "--enable-hook/--disable-hook",
@@ -26,7 +25,7 @@ from recall_lib.settings import Settings, load_settings
 )
 @click.option("--session", metavar="ID", help="Sum up this session.")
 @click.option("--allow-strangers", is_flag=True, help="Include text from outside the repository's members.")
-@allow_author_option
+@options.allow_author
 @click.option(
     "--budget",
     type=click.IntRange(briefs.SMALLEST_BUDGET, briefs.LARGEST_BUDGET),
@@ -92,7 +91,7 @@ def brief(
         total = sum(section.chars for section in found.sections)
         output.print_json({"source": found.source, "sections": sections, "total_chars": total, "text": found.text})
     else:
-        show_quoting(found.text)
+        output.show_quoting(found.text)
 
 
 def _checked(settings: Settings, issue: github.Issue) -> github.Issue:

@@ -6,8 +6,9 @@ import click
 
 from recall_lib import dates
 from recall_lib.archive.sessions import list_sessions
-from recall_lib.cli import options, search_options, searching
+from recall_lib.cli import options, searching
 from recall_lib.cli.syncing import synced
+from recall_lib.matching import project_files
 from recall_lib.search import browse, listing
 from recall_lib.search.results import Page
 from recall_lib.settings import load_settings
@@ -26,8 +27,8 @@ def sessions() -> None:
 
 
 @sessions.command("list")
-@search_options.since
-@search_options.paged(20)
+@options.since()
+@options.paged(20)
 def sessions_list(since: str | None, limit: int, offset: int, as_json: bool, no_sync: bool, **flags: Any) -> None:
     """List sessions, newest first.
 
@@ -60,7 +61,7 @@ def sessions_get(name: str, as_json: bool, no_sync: bool, **flags: Any) -> None:
     settings = load_settings(**flags)
     with synced(settings, no_sync) as db:
         session = searching.session_named(db, settings, name)
-        found = browse.session_details(db, session, searching.project_files(db, settings))
+        found = browse.session_details(db, session, project_files(db, settings))
     searching.present(found, as_json, listing.session(found))
 
 
@@ -76,17 +77,13 @@ def turns() -> None:
 
 @turns.command("get")
 @_ID
-@click.option("--turn", "number", type=search_options.POSITIVE, metavar="N", help="Only turn N.")
-@click.option(
-    "--segment", type=search_options.POSITIVE, metavar="N", help="Only segment N; 1 ends at the first compaction."
-)
+@click.option("--turn", "number", type=options.POSITIVE, metavar="N", help="Only turn N.")
+@click.option("--segment", type=options.POSITIVE, metavar="N", help="Only segment N; 1 ends at the first compaction.")
 @click.option("--current", is_flag=True, help="Only the turns since the last compaction.")
 @click.option("--agent", default="", metavar="ID", help="This subagent's turns, not the main thread's.")
-@click.option(
-    "--line", type=search_options.POSITIVE, metavar="N", help="Of a long turn, show what is around this line."
-)
-@search_options.full
-@search_options.paged(10)
+@click.option("--line", type=options.POSITIVE, metavar="N", help="Of a long turn, show what is around this line.")
+@options.full
+@options.paged(10)
 def turns_get(name: str, limit: int, offset: int, as_json: bool, no_sync: bool, **flags: Any) -> None:
     """Show a session's prompts, replies and tool calls. The start of its ID is enough.
 
@@ -118,7 +115,7 @@ def compactions() -> None:
 
 @compactions.command("list")
 @_ID
-@search_options.full
+@options.full
 @options.as_json
 @options.sources
 def compactions_list(name: str, full: bool, as_json: bool, no_sync: bool, **flags: Any) -> None:

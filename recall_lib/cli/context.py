@@ -14,11 +14,6 @@ from recall_lib.errors import RecallError
 from recall_lib.settings import Settings, load_settings
 
 
-def since_option(default: str) -> options.Decorator[Any]:
-    text = f"Sessions that started since then: 12h, 4w, a date or all. Default: {default}, or all if that holds none."
-    return click.option("--since", metavar="AGE", help=text)
-
-
 def period_start(db: sqlite3.Connection, settings: Settings, since: str | None, default: str) -> int:
     """The instant for `--since`. A default period without sessions gives way to all time, with a remark."""
     start = dates.parse_since(default if since is None else since)
@@ -73,7 +68,7 @@ def manifest(
 
 
 @click.command()
-@since_option("7d")
+@options.since("7d")
 @click.option("--enable", is_flag=True, help="From now on, collect scores from memory hooks' session caches.")
 @click.option("--disable", is_flag=True, help="Stop collecting them. What was collected stays.")
 @options.as_json

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from recall_lib.cli import options, output
-from recall_lib.cli.context import period_start, since_option
+from recall_lib.cli.context import period_start
 from recall_lib.cli.syncing import synced
 from recall_lib.errors import Notice, RecallError
 from recall_lib.files import write_private
@@ -20,7 +20,7 @@ _NOT_PAGES = (".md", ".mdx", ".jsonl", ".toml", ".db")
 
 
 @click.command()
-@since_option("30d")
+@options.since("30d")
 @click.option("--output", "destination", type=click.Path(dir_okay=False), help="Write the page to this file.")
 @click.option("--no-open", is_flag=True, help="Do not open it in the browser.")
 @options.measure

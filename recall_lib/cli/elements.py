@@ -15,26 +15,21 @@ from recall_lib.elements.recovery import recover as recovery_of
 from recall_lib.files import decode_text, read_text
 from recall_lib.settings import Settings, load_settings
 
-repo_option = click.option("--repo", metavar="OWNER/NAME", help="The issue's repository. Default: this project's.")
-allow_author_option = click.option(
-    "--allow-author", "allowed", metavar="LOGIN", multiple=True, help="Treat this author as a member. Repeatable."
-)
-
 
 @click.command()
 @click.option("--issue", metavar="N", help="Read this GitHub issue, by number or URL, through gh.")
-@repo_option
+@options.repo
 @click.option("--from", "saved", metavar="FILE", help="Read a thread that gh saved as JSON; - is standard input.")
 @click.option("--session", metavar="ID", help="Read this session. Default: all of the project's.")
 @click.option("--type", "types", metavar="KIND", multiple=True, help="knowledge, action or judgement. Repeatable.")
 @click.option("--compound", metavar="KIND+KIND", help="Only elements of all these kinds.")
 @click.option("--search", metavar="TEXT", help="Only those that hold this text, in any case.")
 @click.option("--author", metavar="LOGIN", help="Only those by this author. For turns: user, agent or a model.")
-@click.option("--since", metavar="AGE|DATE", help="Only those since then: 12h, 7d, 4w or a date.")
+@options.since()
 @click.option("--ask", metavar="QUESTION", help="Take the kinds and the topic from a question in English.")
 @click.option("--last", type=click.IntRange(1), metavar="N", help="Show the last N matches.")
 @click.option("--all", "everything", is_flag=True, help="Show every match, however long the thread.")
-@click.option("--full", is_flag=True, help="Do not shorten long texts.")
+@options.full
 @click.option("--stats", is_flag=True, help="Count the matches by kind.")
 @click.option("--recover", is_flag=True, help="Sum up where the work stands.")
 @click.option("--export-serena", is_flag=True, help="Write a memory for each kind into .serena/memories/.")
@@ -46,7 +41,7 @@ allow_author_option = click.option(
     default=None,
     help="Text from outside the repository's members. Default: listed, but not recovered or exported.",
 )
-@allow_author_option
+@options.allow_author
 @options.as_json
 @options.sources
 def elements(project: str | None, transcripts: tuple[str, ...], **given: Any) -> None:
@@ -94,26 +89,7 @@ def elements(project: str | None, transcripts: tuple[str, ...], **given: Any) ->
     if given["as_json"]:
         output.print_json(document)
     else:
-        show_quoting(text + "\n")
-
-
-def show_quoting(text: str) -> None:
-    """Print text whose headings start with `##` and whose quotations with `>`. Only a terminal gets styles."""
-    if sys.stdout.isatty():
-        from rich.console import Console
-        from rich.text import Text
-
-        console = Console(highlight=False)
-        for line in text.splitlines():
-            if line.startswith(">"):
-                # Every line of a wrapped quotation keeps its mark.
-                for piece in Text(line[2:]).wrap(console, max(20, min(console.width, 120) - 2)):
-                    piece.rstrip()
-                    console.print(Text.assemble(("> ", "cyan"), piece), soft_wrap=True)
-            else:
-                console.print(Text(line.removeprefix("## "), "bold magenta" if line.startswith("## ") else ""))
-    else:
-        click.echo(text, nl=False)
+        output.show_quoting(text + "\n")
 
 
 def _check_usage(given: dict[str, Any]) -> None:
@@ -188,7 +164,7 @@ def _read(name: str) -> tuple[str, str]:
 
 def _post(settings: Settings, wanted: query.Query, given: dict[str, Any]) -> None:
     from recall_lib.elements.posting import draft_comment
-    from recall_lib.render.document import printable
+    from recall_lib.wording import printable
 
     issue = github.parse_issue(given["issue"], given["repo"], "--issue")
     draft = draft_comment(*_read(given["post"]), wanted.any_of + wanted.all_of)

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from recall_lib.cli import output, search_options, searching
+from recall_lib.cli import options, output, searching
 from recall_lib.cli.syncing import progress_bar, synced
 from recall_lib.errors import Notice
+from recall_lib.matching import project_files
 from recall_lib.search import listing, lookups
 from recall_lib.search.listing import Json
 from recall_lib.search.results import Page
@@ -23,7 +24,7 @@ _Find = Callable[[sqlite3.Connection, sqlite3.Connection, Settings, Page], Json]
 
 @click.command("find-by-file")
 @click.argument("path")
-@search_options.paged(20)
+@options.paged(20)
 def find_by_file(path: str, **flags: Any) -> None:
     """Find the sessions that read, edited or mentioned a file.
 
@@ -35,14 +36,14 @@ def find_by_file(path: str, **flags: Any) -> None:
     """
 
     def find(db: sqlite3.Connection, index: sqlite3.Connection, settings: Settings, page: Page) -> Json:
-        return lookups.by_file(index, searching.project_files(db, settings), path, page)
+        return lookups.by_file(index, project_files(db, settings), path, page)
 
     _look_up(find, listing.touched, "No session touched it. `recall search` finds a name in any text.", **flags)
 
 
 @click.command("find-by-commit")
 @click.argument("revision", metavar="HASH")
-@search_options.paged(10)
+@options.paged(10)
 def find_by_commit(revision: str, **flags: Any) -> None:
     """Find the sessions that worked on a commit's files.
 
@@ -53,14 +54,14 @@ def find_by_commit(revision: str, **flags: Any) -> None:
     """
 
     def find(db: sqlite3.Connection, index: sqlite3.Connection, settings: Settings, page: Page) -> Json:
-        return lookups.by_commit(index, searching.project_files(db, settings), revision, page)
+        return lookups.by_commit(index, project_files(db, settings), revision, page)
 
     _look_up(find, listing.touched, "No session touched the commit's files.", **flags)
 
 
 @click.command("find-by-pr")
 @click.argument("number", metavar="N")
-@search_options.paged(20)
+@options.paged(20)
 def find_by_pr(number: str, **flags: Any) -> None:
     """Find the sessions that Claude Code linked to a pull request.
 
@@ -90,7 +91,7 @@ def find_related() -> None:
 
 @find_related.command("sessions")
 @click.argument("name", metavar="ID")
-@search_options.paged(10)
+@options.paged(10)
 def related_sessions(name: str, **flags: Any) -> None:
     """Find the sessions that are most like this one, by their words, files and, with a model, meaning.
 
@@ -103,11 +104,9 @@ def related_sessions(name: str, **flags: Any) -> None:
 
 @find_related.command("turns")
 @click.argument("name", metavar="ID")
-@click.option("--turn", type=search_options.POSITIVE, metavar="N", help="Compare only what is around turn N.")
-@click.option(
-    "--window", type=search_options.POSITIVE, default=3, metavar="N", help="Compare N turns at a time. Default: 3."
-)
-@search_options.paged(10)
+@click.option("--turn", type=options.POSITIVE, metavar="N", help="Compare only what is around turn N.")
+@click.option("--window", type=options.POSITIVE, default=3, metavar="N", help="Compare N turns at a time. Default: 3.")
+@options.paged(10)
 def related_turns(name: str, turn: int | None, window: int, **flags: Any) -> None:
     """Find the stretches of other sessions that are most like a stretch of this one.
 
@@ -126,7 +125,7 @@ def _comparing(name: str, compare: Callable[["Related", Page], Json]) -> _Find:
         notices: list[Notice] = []
         session = searching.indexed_session(db, index, settings, name)
         with progress_bar("Computing centroids") as progress:
-            related = Related(index, settings, searching.project_files(db, settings), session, notices, progress)
+            related = Related(index, settings, project_files(db, settings), session, notices, progress)
         output.warn(notices)
         return compare(related, page)
 

@@ -4,7 +4,6 @@ import gc
 import io
 import os
 import sys
-from typing import Any
 
 from recall_lib.errors import RecallError
 
@@ -41,14 +40,6 @@ COMMANDS: dict[str, dict[str, str]] = {
         "tool-calls": "archive",
     },
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name != "cli":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from recall_lib.cli.group import cli
-
-    return cli
 
 
 def main() -> None:
@@ -99,7 +90,7 @@ def _run(arguments: list[str]) -> None:
 
 
 def _fail(message: str) -> None:
-    from recall_lib.render.document import one_line
+    from recall_lib.wording import one_line
 
     print(f"Error: {one_line(message)}", file=sys.stderr)
     sys.exit(1)

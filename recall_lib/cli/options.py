@@ -57,3 +57,25 @@ measure: Decorator[Any] = together(
         "--ignore-history", is_flag=True, default=None, help="Do not exclude pairs by what git says of their age."
     ),
 )
+
+POSITIVE = click.IntRange(min=1)
+full = click.option("--full", is_flag=True, help="Cut no list or text short.")
+repo = click.option("--repo", metavar="OWNER/NAME", help="The issue's repository. Default: this project's.")
+allow_author = click.option(
+    "--allow-author", "allowed", metavar="LOGIN", multiple=True, help="Treat this author as a member. Repeatable."
+)
+
+
+def since(default: str = "") -> Decorator[Any]:
+    fallback = f"{default}, or all if that holds no session" if default else "all"
+    text = f"Only what began since then: 12h, 7d, 4w, a date or all. Default: {fallback}."
+    return click.option("--since", metavar="AGE|DATE", help=text)
+
+
+def paged(limit: int) -> Decorator[Any]:
+    return together(
+        click.option("--limit", type=POSITIVE, default=limit, metavar="N", help=f"Show at most N. Default: {limit}."),
+        click.option("--offset", type=click.IntRange(min=0), default=0, metavar="N", help="Skip the first N."),
+        as_json,
+        sources,
+    )

@@ -6,10 +6,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-import click
-
 from recall_lib.errors import Notice
-from recall_lib.render.document import Block, one_line
+from recall_lib.render.document import Block
+from recall_lib.wording import one_line
 
 SCHEMA_VERSION = 1
 
@@ -22,7 +21,7 @@ def print_json_text(text: str) -> None:
     """On a terminal, JSON is kept to ASCII: its strings may hold characters that the terminal would obey or lack."""
     if sys.stdout.isatty() and not text.isascii():
         text = "".join(char if char.isascii() else json.dumps(char)[1:-1] for char in text)
-    click.echo(text)
+    print(text, flush=True)
 
 
 def show(blocks: Iterable[Block]) -> None:
@@ -34,16 +33,26 @@ def show(blocks: Iterable[Block]) -> None:
     else:
         from recall_lib.render.markdown import to_markdown
 
-        click.echo(to_markdown(blocks), nl=False)
+        print(to_markdown(blocks), end="", flush=True)
+
+
+def show_quoting(text: str) -> None:
+    """Text whose headings start with `##` and whose quotations with `>`. Only a terminal gets styles."""
+    if sys.stdout.isatty():
+        from recall_lib.render.terminal import print_quoting
+
+        print_quoting(text)
+    else:
+        print(text, end="", flush=True)
 
 
 def say(line: str) -> None:
-    click.echo(one_line(line))
+    print(one_line(line), flush=True)
 
 
 def tell(line: str) -> None:
     """A remark that is not the result."""
-    click.echo(one_line(line), err=True)
+    print(one_line(line), file=sys.stderr, flush=True)
 
 
 def warn(notices: Iterable[Notice]) -> None:

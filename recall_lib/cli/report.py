@@ -38,7 +38,7 @@ _INPUT_WARNINGS = (
 @options.as_json
 @click.option("--output", "destination", type=click.Path(dir_okay=False), help="Write the report to this file.")
 @click.option("--pairs", is_flag=True, help="List every relevant pair.")
-@click.option("--full", is_flag=True, help="List every entry and file, however many.")
+@options.full
 @options.sources
 def report(
     form: str | None, as_json: bool, destination: str | None, pairs: bool, full: bool, no_sync: bool, **flags: Any

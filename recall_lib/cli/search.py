@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from recall_lib.cli import search_options
+from recall_lib.cli import options
 from recall_lib.cli.quick import DEFAULT_HITS, run_search
 
 
@@ -28,10 +28,10 @@ class _AnyText(click.Command):
 @click.command(cls=_AnyText)
 @click.argument("words", metavar="QUERY", nargs=-1, required=True)
 @click.option("--session", metavar="ID", help="Search only this session.")
-@search_options.since
+@options.since()
 @click.option("--fts", is_flag=True, help="Rank by words alone, even if there is a model.")
 @click.option("--vector", is_flag=True, help="Rank by meaning alone. Needs `recall model download`.")
-@search_options.paged(DEFAULT_HITS)
+@options.paged(DEFAULT_HITS)
 def search(**given: Any) -> None:
     """Find the turns of past sessions that are about something.
 

@@ -14,7 +14,6 @@ from recall_lib.settings import Settings
 
 if TYPE_CHECKING:
     from recall_lib.archive.sessions import Session
-    from recall_lib.matching import ProjectFiles
 
 _Result = TypeVar("_Result")
 
@@ -44,13 +43,6 @@ def session_named(db: sqlite3.Connection, settings: Settings, name: str) -> "Ses
 
 def indexed_session(db: sqlite3.Connection, index: sqlite3.Connection, settings: Settings, name: str) -> int:
     return session_number(index, session_named(db, settings, name).id)
-
-
-def project_files(db: sqlite3.Connection, settings: Settings) -> "ProjectFiles":
-    from recall_lib.archive.ownership import known_checkouts
-    from recall_lib.matching import ProjectFiles
-
-    return ProjectFiles(settings.project.root, known_checkouts(db))
 
 
 def short_ids(db: sqlite3.Connection) -> listing.Short:

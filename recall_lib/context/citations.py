@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from recall_lib.context.injections import Injection
 from recall_lib.context.items import MEMORY_ID, Item, distinctive
-from recall_lib.render.document import shorten
 from recall_lib.transcripts import events
 from recall_lib.transcripts.events import Event
+from recall_lib.wording import shorten
 
 PHRASES = ("From memory:", "from past experience", "Based on memory", "From project memory", "a memória szerint")
 

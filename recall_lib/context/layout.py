@@ -2,9 +2,9 @@
 
 from recall_lib.context.metrics import PARTIAL_FROM, STRONG_FROM
 from recall_lib.context.model import Cost, Memory, Metrics, Relevance
-from recall_lib.render.document import Block, Bullets, Code, Heading, Paragraph, Strong, Table, Text, shorten, with_code
+from recall_lib.render.document import Block, Bullets, Code, Heading, Paragraph, Strong, Table, Text, with_code
 from recall_lib.tokens import CHARS_PER_TOKEN, ESTIMATE_NOTE
-from recall_lib.wording import count, percent, points
+from recall_lib.wording import count, percent, points, shorten
 
 NOT_RECORDED = "not recorded"
 UNUSED_NOTE = (

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from recall_lib.render.document import one_line
+from recall_lib.wording import one_line
 
 HEADER = "=== AMBIENT RECALL MANIFEST ==="
 

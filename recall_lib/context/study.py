@@ -10,12 +10,12 @@ from recall_lib.archive.sessions import Session, list_sessions
 from recall_lib.context.citations import Citation, citations_in, phrase_pattern
 from recall_lib.context.injections import Injection, injections_in, join
 from recall_lib.context.uptake import Controls, Speech, Trial, Vocabulary
-from recall_lib.render.document import shorten
 from recall_lib.settings import Settings
 from recall_lib.tokens import estimate
 from recall_lib.transcripts import events
 from recall_lib.transcripts.attachments import records_injections
 from recall_lib.transcripts.events import Event
+from recall_lib.wording import shorten
 
 _KINDS = (events.PROMPT, events.REPLY, events.HOOK, events.COMPACTION, events.CONTEXT)
 _TITLE_CHARS = 110

@@ -10,7 +10,7 @@ from recall_lib.context.metrics import by_day
 from recall_lib.context.model import Metrics
 from recall_lib.context.study import SessionUse, Study
 from recall_lib.dashboard.html import within
-from recall_lib.render.document import shorten
+from recall_lib.wording import shorten
 
 _SESSION_BYTES = 2_600_000
 _DETAIL_BYTES = 1_500_000
@@ -38,7 +38,7 @@ def page_data(found: Study, metrics: Metrics, pairs: Mapping[str, _Pairs]) -> di
 
 
 def _monday(instant: int) -> str:
-    return dates.day(instant - dates.to_datetime(instant).weekday() * dates.DAY)
+    return dates.day(dates.week_start(instant))
 
 
 def _row(use: SessionUse, pairs: _Pairs) -> list[Any]:

@@ -19,9 +19,10 @@ from recall_lib.context import layout
 from recall_lib.errors import RecallError
 from recall_lib.render import headline
 from recall_lib.render.advice import advice
-from recall_lib.render.document import Code, Strong, Text, one_line, pieces, printable, shorten, with_code
+from recall_lib.render.document import Code, Strong, Text, pieces, with_code
 from recall_lib.report_model import Side
 from recall_lib.tokens import estimate
+from recall_lib.wording import one_line, printable, shorten
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ("elements.js", "table.js", "entries.js", "sessions.js", "charts.js", "main.js")

@@ -14,8 +14,8 @@ from recall_lib.elements.summary import Part, Room, summary_parts
 from recall_lib.elements.threads import fetch_thread, from_members
 from recall_lib.elements.turns import session_thread
 from recall_lib.git import git
-from recall_lib.render.document import one_line, shorten
 from recall_lib.settings import Settings
+from recall_lib.wording import one_line, shorten
 
 BUDGET = 8_000
 SMALLEST_BUDGET = 2_000

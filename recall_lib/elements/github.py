@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from recall_lib.errors import RecallError
 from recall_lib.files import decode_text
-from recall_lib.render.document import shorten
+from recall_lib.wording import shorten
 
 TIMEOUT_SECONDS = 60.0
 FIELDS = "title,body,author,createdAt,comments,number,state,url"

@@ -10,7 +10,7 @@ from recall_lib.elements.questions import Reading
 from recall_lib.elements.recovery import Recovery
 from recall_lib.elements.summary import Room, source_lines, summary_parts, totals_line
 from recall_lib.keywords import stem
-from recall_lib.render.document import one_line
+from recall_lib.wording import one_line
 
 EXCERPT_CHARS = 900
 _TODO_CHARS = 1_000

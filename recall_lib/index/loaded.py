@@ -1,6 +1,5 @@
 """The files that Claude Code loads when a session starts."""
 
-import json
 import os
 import re
 import sys
@@ -9,11 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_lib import limits
+from recall_lib.claude import memory_folder
 from recall_lib.errors import Notice, RecallError
 from recall_lib.files import read_text
 from recall_lib.index.markdown import has_field, parse
 from recall_lib.settings import Settings
-from recall_lib.transcripts import paths
 
 IMPORT_HOPS = 4
 _IMPORT = re.compile(r"(?<![^\s(])@((?:\\ |[^\s#])+)")
@@ -53,28 +52,6 @@ def loaded_files(settings: Settings, problems: list[Notice], *, both_names: bool
             loader.load(path, "rules", shared=shared)
     loader.load(memory_folder(settings) / "MEMORY.md", "memory", shared=False)
     return list(loader.found.values())
-
-
-def memory_folder(settings: Settings) -> Path:
-    """Where auto-memory lives. All worktrees share it."""
-    if isinstance(moved := claude_setting(settings, "autoMemoryDirectory"), str) and moved:
-        return (settings.project.root / os.path.expanduser(moved)).resolve()  # noqa: PTH111
-    projects = settings.claude_dir / "projects"
-    name = paths.folder_name_for(str(settings.project.main))
-    # A name past 200 characters is cut, and ends in a hash that we cannot compute.
-    cut = sorted(projects.glob(f"{name[:200]}*/memory")) if len(name) > 200 else []
-    return cut[0] if len(cut) == 1 else projects / name[:250] / "memory"
-
-
-def claude_setting(settings: Settings, name: str) -> object:
-    """A value from Claude Code's settings files, the most local first."""
-    local = settings.project.root / ".claude"
-    for path in (local / "settings.local.json", local / "settings.json", settings.claude_dir / "settings.json"):
-        try:
-            return json.loads(read_text(path, limits.MIB))[name]
-        except (RecallError, ValueError, KeyError, TypeError, RecursionError):
-            continue
-    return None
 
 
 def imports_of(text: str, folder: Path) -> Iterator[Path]:

@@ -21,7 +21,7 @@ from recall_lib.archive.sync import sync
 from recall_lib.errors import Notice
 from recall_lib.files import write_private
 from recall_lib.index.catalogue import load_catalogue, require_index
-from recall_lib.matching import ProjectFiles
+from recall_lib.matching import ProjectFiles, project_files
 from recall_lib.pipeline import days
 from recall_lib.pipeline.shards import Shards, stamp
 from recall_lib.report_model import Coverage
@@ -30,7 +30,7 @@ from recall_lib.stages.index_entries import Entries, index_entries
 from recall_lib.stages.recall import recall
 from recall_lib.stages.relevance import lowest_kept, relevance
 from recall_lib.stages.report import Analysis, cutoff
-from recall_lib.stages.sessions import project_files, sessions, starts_above
+from recall_lib.stages.sessions import sessions, starts_above
 from recall_lib.stages.tables import ENTRIES, EVENTS, RECALL, RELEVANCE, SESSIONS, TOOL_CALLS, TOPICS, Table, rows_of
 from recall_lib.stages.tool_calls import tool_calls
 from recall_lib.stages.topics import topics

@@ -73,8 +73,8 @@ _HANDLERS = {"stop": _sync, "pre-compact": _sync, "session-start": _session_star
 def _log(arguments: Sequence[str], error: BaseException) -> None:
     from recall_lib import dates
     from recall_lib.files import write_private
-    from recall_lib.render.document import one_line
     from recall_lib.settings import recall_home
+    from recall_lib.wording import one_line
 
     entry = one_line(f"{dates.iso(dates.now())} hook {' '.join(arguments)}: {type(error).__name__}: {error}") + "\n"
     if os.environ.get("RECALL_DEBUG"):

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from recall_lib.render.document import Block, Bullets, Code, Heading, Paragraph, Strong, Text, one_line, pieces
+from recall_lib.render.document import Block, Bullets, Code, Heading, Paragraph, Strong, Text, pieces
+from recall_lib.wording import one_line
 
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|<(?!\d)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|(?<=\bwww)\.|:(?=//)")
 _BLOCK_START = re.compile(r"^(\d*)([#>+=-]|(?<=\d)[.)](?= ))")

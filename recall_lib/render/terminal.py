@@ -7,7 +7,8 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text as RichText
 
-from recall_lib.render.document import Block, Bullets, Code, Heading, Paragraph, Strong, Text, one_line, pieces
+from recall_lib.render.document import Block, Bullets, Code, Heading, Paragraph, Strong, Text, pieces
+from recall_lib.wording import one_line
 
 _WIDEST = 120
 
@@ -40,6 +41,18 @@ def print_document(blocks: Iterable[Block], console: Console | None = None) -> N
             for row in block.rows:
                 table.add_row(*map(_styled, row))
             console.print(table)
+
+
+def print_quoting(text: str) -> None:
+    console = Console(highlight=False)
+    for line in text.splitlines():
+        if line.startswith(">"):
+            # Every line of a wrapped quotation keeps its mark.
+            for piece in RichText(line[2:]).wrap(console, max(20, min(console.width, _WIDEST) - 2)):
+                piece.rstrip()
+                console.print(RichText.assemble(("> ", "cyan"), piece), soft_wrap=True)
+        else:
+            console.print(RichText(line.removeprefix("## "), "bold magenta" if line.startswith("## ") else ""))
 
 
 def _styled(text: Text) -> RichText:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from recall_lib import wording
-from recall_lib.render.document import one_line, printable, shorten
 from recall_lib.search.query import Query
 from recall_lib.search.snippets import matches
+from recall_lib.wording import one_line, printable, shorten
 
 Json = dict[str, Any]
 Lines = Iterator[str]

@@ -88,7 +88,7 @@ def unusable(error: RecallError) -> Notice:
 
 def require_extra(*more: str) -> None:
     if missing := [name for name in (*_LIBRARIES, *more) if not find_spec(name)]:
-        raise RecallError(f"Semantic search needs {missing[0]}. Run `pip install 'memory-recall[semantic]'`.")
+        raise RecallError(f"Semantic search needs {missing[0]}. Install recall with its extra: '.[semantic]'.")
 
 
 def _read(folder: Path) -> Model | None:

@@ -8,9 +8,9 @@ from recall_lib import keywords
 from recall_lib.search.index import Passage, Piece
 from recall_lib.search.query import Query
 from recall_lib.search.terms import terms
+from recall_lib.wording import excerpt
 
 SNIPPET_CHARS = 220
-_LEAD_CHARS = 50
 _SHOWN_FIRST = {"prompt": 1.1, "reply": 1.05, "plan": 1.0, "title": 1.0, "call": 0.8, "next_prompt": 0.7}
 
 
@@ -34,15 +34,13 @@ def snippet_of(passage: Passage, query: Query) -> Snippet:
         found = matches(piece.text, query)
         worth, start = 0.01, 0
         for at, first in enumerate(found):
-            near = {
-                match.term for match in found[at : at + 40] if match.end <= first.start + SNIPPET_CHARS - _LEAD_CHARS
-            }
+            near = {match.term for match in found[at : at + 40] if match.end <= first.start + SNIPPET_CHARS * 3 // 4}
             if (value := sum(query.weights.get(term, 0.5) for term in near | {first.term})) > worth:
                 worth, start = value, first.start
         return worth * _SHOWN_FIRST[piece.source], start, piece
 
     _, start, piece = max(map(best_place, passage), key=lambda place: place[0])
-    return Snippet(piece.source, piece.line, excerpt(piece.text, start))
+    return Snippet(piece.source, piece.line, excerpt(piece.text, start, SNIPPET_CHARS))
 
 
 def matches(text: str, query: Query) -> list[Match]:
@@ -63,13 +61,3 @@ def matches(text: str, query: Query) -> list[Match]:
 @lru_cache(maxsize=20_000)
 def _terms_of(word: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(terms(word).split()))
-
-
-def excerpt(text: str, around: int = 0) -> str:
-    start = max(0, min(around - _LEAD_CHARS, len(text) - SNIPPET_CHARS))
-    if start:
-        start = text.find(" ", start, around) + 1 or start
-    end = start + SNIPPET_CHARS
-    if end < len(text):
-        end = space if (space := text.rfind(" ", end - 30, end)) > 0 else end
-    return "…" * bool(start) + text[start:end] + "…" * (end < len(text))

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from recall_lib.archive.turns import Turn
-from recall_lib.render.document import shorten
 from recall_lib.transcripts import events
 from recall_lib.transcripts.events import Event
+from recall_lib.wording import shorten
 
 _PRECEDENCE = {"custom": 2, "ai": 1}
 _PREVIEW_CHARS = 160

@@ -9,11 +9,8 @@ import pandas as pd
 
 from recall_lib import dates
 from recall_lib.archive.conversation import Placed, branches, read_transcript
-from recall_lib.archive.ownership import known_checkouts
 from recall_lib.archive.sessions import Session
-from recall_lib.index.loaded import memory_folder
 from recall_lib.matching import ProjectFiles
-from recall_lib.settings import Settings
 from recall_lib.stages.tables import EVENTS, SESSIONS, rows_of
 from recall_lib.transcripts import events, finder, paths
 
@@ -38,11 +35,6 @@ class EventRow(NamedTuple):
     text: str
     ref: str
     access: str
-
-
-def project_files(db: sqlite3.Connection, settings: Settings) -> ProjectFiles:
-    checkouts = [*known_checkouts(db), *(paths.absolute(str(path)) for path in settings.project.checkouts())]
-    return ProjectFiles(settings.project.root, checkouts, memory_folder(settings))
 
 
 def starts_above(session: Session, starts: set[str]) -> list[str]:

@@ -17,7 +17,7 @@ from recall_lib.errors import RecallError
 KILLED_SYNC = """
 import os, signal, sys
 from recall_lib.archive import database, ingest
-from recall_lib.cli.main import cli
+from recall_lib.cli.group import cli
 from recall_lib.transcripts import slices
 ingest.BATCH_BYTES = slices.SLICE_BYTES = 4000
 left, connect = int(sys.argv[1]), database.connect

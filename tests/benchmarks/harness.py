@@ -51,6 +51,7 @@ class Bench:
     def environment(self, history, home):
         """Variables that confine a command, ours or a peer's, to scratch folders."""
         kept = {name: value for name, value in os.environ.items() if not name.startswith(("RECALL_", "XDG_"))}
+        kept.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
         (user := self.scratch / "user").mkdir(exist_ok=True)
         places = {"HOME": user, "CLAUDE_CONFIG_DIR": history.claude, "RECALL_HOME": home}
         return kept | {name: str(path) for name, path in (places | {"RECALL_PROJECT": history.project}).items()}

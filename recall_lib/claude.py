@@ -1,0 +1,33 @@
+"""Claude Code's own settings."""
+
+import json
+import os
+from pathlib import Path
+
+from recall_lib import limits
+from recall_lib.errors import RecallError
+from recall_lib.files import read_text
+from recall_lib.settings import Settings
+from recall_lib.transcripts import paths
+
+
+def memory_folder(settings: Settings) -> Path:
+    """Where auto-memory lives. All worktrees share it."""
+    if isinstance(moved := claude_setting(settings, "autoMemoryDirectory"), str) and moved:
+        return (settings.project.root / os.path.expanduser(moved)).resolve()  # noqa: PTH111
+    projects = settings.claude_dir / "projects"
+    name = paths.folder_name_for(str(settings.project.main))
+    # A name past 200 characters is cut, and ends in a hash that we cannot compute.
+    cut = sorted(projects.glob(f"{name[:200]}*/memory")) if len(name) > 200 else []
+    return cut[0] if len(cut) == 1 else projects / name[:250] / "memory"
+
+
+def claude_setting(settings: Settings, name: str) -> object:
+    """A value from Claude Code's settings files, the most local first."""
+    local = settings.project.root / ".claude"
+    for path in (local / "settings.local.json", local / "settings.json", settings.claude_dir / "settings.json"):
+        try:
+            return json.loads(read_text(path, limits.MIB))[name]
+        except (RecallError, ValueError, KeyError, TypeError, RecursionError):
+            continue
+    return None
