@@ -1,6 +1,5 @@
 """Parses changed files, on all cores when there is much to do, and stores them."""
 
-import os
 import sqlite3
 from collections import deque
 from collections.abc import Callable
@@ -18,8 +17,6 @@ from recall_lib.transcripts.slices import Slice, read_slice
 
 POOL_FROM_BYTES = 32 * limits.MIB
 BATCH_BYTES = 8 * limits.MIB
-# The one process that writes cannot keep up with more.
-MAX_WORKERS = 8
 
 
 class Job(NamedTuple):
@@ -87,14 +84,10 @@ def ingest(
         if progress and total >= POOL_FROM_BYTES:
             progress(min(result.bytes_read, total), total)
 
-    workers = min(_cores(), MAX_WORKERS, len(batches))
-    if total >= POOL_FROM_BYTES and workers > 1:
-        from recall_lib.archive.pool import run_in_pool
+    if total >= POOL_FROM_BYTES:
+        from recall_lib import pool
 
-        run_in_pool(parse, batches, store, workers, meanwhile)
+        if (workers := min(pool.workers(), len(batches))) > 1:
+            pool.run_in_pool(parse, batches, store, workers, meanwhile)
     while batches:
         store(parse(batches.popleft()))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -74,10 +74,9 @@ def analysed(settings: Settings, no_sync: bool) -> "Analysis":
     gc.disable()  # the stages make millions of small objects and no cycles
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and we multiply no matrices
     notices: list[Notice] = []
-    with synced(settings, no_sync, notices=notices, meanwhile=lambda: import_module("recall_lib.analysis")) as db:
-        from recall_lib.analysis import analyse
-
-        return analyse(db, settings, notices)
+    with synced(settings, no_sync, notices=notices, meanwhile=lambda: import_module("recall_lib.analysis")):
+        from recall_lib.analysis import analyse_on_all_cores
+    return analyse_on_all_cores(settings, notices)
 
 
 def _text(form: str, analysis: "Analysis", result: "Report", full: bool) -> str:

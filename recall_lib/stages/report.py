@@ -17,7 +17,7 @@ from recall_lib.stages.fair_chance import Chances
 from recall_lib.stages.funnel import Reads
 from recall_lib.stages.index_entries import Entries
 from recall_lib.stages.side_figures import side_figures
-from recall_lib.stages.tables import rows_of
+from recall_lib.stages.tables import rows_of, where
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Analysis:
 
     @cached_property
     def relevant(self) -> pd.DataFrame:
-        return self.assessed[self.assessed["score"] >= self.settings.threshold]
+        return where(self.assessed, self.assessed["score"] >= self.settings.threshold)
 
 
 def cutoff(settings: Settings, indexes: IndexSet) -> int | None:
@@ -57,10 +57,10 @@ def cutoff(settings: Settings, indexes: IndexSet) -> int | None:
 def report(analysis: Analysis, *, pairs: bool = False) -> Report:
     settings, entries, indexes = analysis.settings, analysis.entries.table, analysis.entries.about
     assessed, relevant = analysis.assessed, analysis.relevant
-    fair = _where(relevant, relevant["excluded"] == "")
+    fair = where(relevant, relevant["excluded"] == "")
     reads = Reads(analysis.calls, entries, settings.reads)
-    results = rates.by_entry(_where(relevant, ~relevant["baseline"]), entries)
-    with_index = _where(assessed, ~assessed["baseline"])
+    results = rates.by_entry(where(relevant, ~relevant["baseline"]), entries)
+    with_index = where(assessed, ~assessed["baseline"])
     reasons = entries["excluded"].value_counts()
     result = Report(
         project=settings.project.main.name,
@@ -86,11 +86,6 @@ def report(analysis: Analysis, *, pairs: bool = False) -> Report:
     return result
 
 
-def _where(pairs: pd.DataFrame, wanted: pd.Series) -> pd.DataFrame:
-    """Often every row is wanted, and a copy of millions is worth sparing."""
-    return pairs if wanted.all() else pairs[wanted]
-
-
 def _summary(analysis: Analysis, fair: pd.DataFrame) -> Summary:
     sessions, relevant, before = analysis.sessions, analysis.relevant, analysis.chances.baseline
     instant = cutoff(analysis.settings, analysis.entries.about)
@@ -104,7 +99,7 @@ def _summary(analysis: Analysis, fair: pd.DataFrame) -> Summary:
         with_index_sessions=int((~before).sum()),
         baseline_sessions=int(before.sum()),
         baseline_before=None if instant is None else dates.day_or_iso(instant),
-        with_index=rates.side(_where(relevant, ~relevant["baseline"]), sessions[~before]),
+        with_index=rates.side(where(relevant, ~relevant["baseline"]), sessions[~before]),
         baseline=rates.side(relevant[relevant["baseline"]], sessions[before]) if before.any() else None,
         lift=lift,
         no_lift_reason=None if lift else _no_lift_reason(instant, int(before.sum()), len(sessions)),

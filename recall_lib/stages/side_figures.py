@@ -10,7 +10,7 @@ from recall_lib.stages.index_entries import measured, targets_of
 from recall_lib.stages.rates import rate
 from recall_lib.stages.recall import USER_DIRECTED
 from recall_lib.stages.relevance import THRESHOLDS
-from recall_lib.stages.tables import rows_of
+from recall_lib.stages.tables import rows_of, where
 from recall_lib.stages.tool_calls import counted_reads
 
 _LENGTHS = {"0": (0, 0), "1": (1, 1), "2-5": (2, 5), "6-20": (6, 20), "21+": (21, np.inf)}
@@ -28,14 +28,13 @@ def side_figures(
     entries = measured(entries)
     is_relevant = (assessed["score"] >= settings.threshold) & assessed["entry"].isin(entries["entry"])
     relevant = assessed.loc[is_relevant, ["session", "entry"]]
-    fair = assessed[assessed["excluded"] == ""]
-    pairs = fair[fair["score"] >= settings.threshold]
+    fair = where(assessed, assessed["excluded"] == "")
+    counted = fair["score"] >= settings.threshold
+    unaided = counted & (fair["outcome"] != USER_DIRECTED) & ~fair["edited"]
     return Context(
-        unaided=rate(
-            pairs.loc[(pairs["outcome"] != USER_DIRECTED) & ~pairs["edited"], ["session", "file", "recalled"]]
-        ),
+        unaided=rate(fair.loc[unaided, ["session", "file", "recalled"]]),
         base_rate=_base_rate(relevant, sessions, calls, entries, chances, settings.reads),
-        subagent_reads=int((pairs["subagent_read"] & ~pairs["recalled"]).sum()),
+        subagent_reads=int((counted & fair["subagent_read"] & ~fair["recalled"]).sum()),
         thresholds=[_at_threshold(fair, threshold) for threshold in THRESHOLDS],
         by_length=_by_length(relevant, sessions, len(entries), chances),
     )

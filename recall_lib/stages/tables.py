@@ -45,6 +45,11 @@ def labels(codes: np.ndarray, names: Iterable[str]) -> pd.Categorical:
     return pd.Categorical.from_codes(codes, pd.Index(list(names), dtype=TEXT))
 
 
+def where(frame: pd.DataFrame, wanted: pd.Series) -> pd.DataFrame:
+    """Often every row is wanted, and a copy of millions is worth sparing."""
+    return frame if wanted.all() else frame[wanted]
+
+
 def rows_of(frame: pd.DataFrame, *columns: str) -> Iterable[tuple[Any, ...]]:
     """These columns' values as plain Python objects, row by row."""
     return zip(*(frame[column].tolist() for column in columns), strict=True)

@@ -34,7 +34,9 @@ def clustered(sessions: ArrayLike, files: ArrayLike, recalled: ArrayLike) -> Est
     variance = count / (count - 1) * ((hits - rate * pairs) ** 2).sum() / total**2
     # Rounding leaves a trace of variance where every session has the same rate.
     effective = rate * (1 - rate) / variance if variance > 1e-24 else total**2 / (pairs**2).sum()
-    cells = np.unique(session_of * (file_of.max() + 1) + file_of, return_counts=True)[1].astype(float)
+    # Pairs come in the order of their sessions, which a stable sort is quick to finish.
+    cell_of = np.sort(session_of * (file_of.max() + 1) + file_of, kind="stable")
+    cells = np.diff(np.flatnonzero(np.diff(cell_of, prepend=-1, append=-1))).astype(float)
     low, high = _clopper_pearson(np.array([rate]), np.array([min(effective, total**2 / (cells**2).sum())]), count)
     return Estimate(rate, float(low[0]), float(high[0]))
 

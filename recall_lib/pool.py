@@ -1,4 +1,4 @@
-"""Worker processes for a large sync."""
+"""Worker processes for a large sync or report."""
 
 import gc
 import multiprocessing
@@ -15,28 +15,39 @@ from typing import TypeVar
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 _AHEAD = 8
+# The one process that collects the results cannot keep up with more.
+_MOST_WORKERS = 8
+
+
+def workers() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_WORKERS)
+
+
+def can_fork() -> bool:
+    """Forking saves each worker its imports, but is safe only on Linux and without other threads."""
+    return sys.platform == "linux" and threading.active_count() == 1
 
 
 def run_in_pool(
     work: Callable[[_Task], _Result],
     tasks: deque[_Task],
     collect: Callable[[_Result], None],
-    workers: int,
-    meanwhile: Callable[[], object] | None,
+    count: int,
+    meanwhile: Callable[[], object] | None = None,
 ) -> None:
-    """Empty `tasks`, to which `collect` may add. If the pool fails, what is left stays in `tasks` for the caller."""
+    """Empty `tasks` in order; `collect` may add to them. If the pool fails, the rest stay there for the caller."""
     if multiprocessing.current_process().daemon:
         return
-    # Forking saves each worker its imports, but is safe only on Linux and without other threads.
-    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+    method = "fork" if can_fork() else "spawn"
     running: deque[tuple[_Task, Future[_Result]]] = deque()
     try:
-        pool = ProcessPoolExecutor(workers, multiprocessing.get_context(method), _start_worker)
+        pool = ProcessPoolExecutor(count, multiprocessing.get_context(method), _start_worker)
     except (OSError, NotImplementedError):
         return
     try:
         while tasks or running:
-            while tasks and len(running) < workers * _AHEAD:
+            while tasks and len(running) < count * _AHEAD:
                 running.append((tasks[0], pool.submit(work, tasks[0])))
                 tasks.popleft()
             if meanwhile:
@@ -51,7 +62,7 @@ def run_in_pool(
 
 
 def _start_worker() -> None:
-    gc.disable()  # parsing makes no cycles
+    gc.disable()  # the work makes no cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
