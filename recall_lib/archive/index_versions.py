@@ -6,8 +6,10 @@ from pathlib import Path
 
 from recall_lib import dates, limits
 from recall_lib.archive.database import transaction
+from recall_lib.claude import memory_folder
 from recall_lib.errors import RecallError
 from recall_lib.files import read_text
+from recall_lib.settings import Settings
 
 
 def record(db: sqlite3.Connection, index: Path, text: str) -> None:
@@ -25,9 +27,12 @@ def record(db: sqlite3.Connection, index: Path, text: str) -> None:
             db.execute("INSERT INTO index_versions VALUES (NULL, ?, ?, ?, ?)", (str(index), since, now, text))
 
 
-def record_changed(db: sqlite3.Connection) -> None:
-    """Look again at the indexes that were measured before. It is cheap enough for every sync."""
-    for path, seen_at in db.execute("SELECT path, max(seen_at) FROM index_versions GROUP BY path").fetchall():
+def record_changed(db: sqlite3.Connection, settings: Settings) -> None:
+    """Look at the usual indexes, and at those that were measured before. It is cheap enough for every sync."""
+    root = settings.project.root
+    usual = (*settings.index, root / "CLAUDE.md", root / "AGENTS.md", memory_folder(settings) / "MEMORY.md")
+    seen = dict(db.execute("SELECT path, max(seen_at) FROM index_versions GROUP BY path"))
+    for path, seen_at in (dict.fromkeys(map(str, usual), 0) | seen).items():
         with suppress(OSError, RecallError):
             if _modified(Path(path)) >= seen_at:
                 record(db, Path(path), read_text(Path(path), limits.INDEX_BYTES))

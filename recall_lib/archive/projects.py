@@ -55,7 +55,7 @@ def sync_all(settings: Settings, problems: list[Notice], progress: Progress | No
         try:
             with open_archive(own.archive_path) as db:
                 ownership.remember_checkouts(db, project)
-                index_versions.record_changed(db)
+                index_versions.record_changed(db, own)
                 results[project] = sync_files(
                     db, ownership.with_subagents(files, problems), own=True, progress=progress
                 )

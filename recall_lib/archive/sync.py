@@ -37,7 +37,7 @@ def sync(
     """
     result = SyncResult()
     checkouts = ownership.remember_checkouts(db, settings.project)
-    index_versions.record_changed(db)
+    index_versions.record_changed(db, settings)
     files: Iterable[str]
     if settings.transcripts:
         files = (file for source in settings.transcripts for file in _source_files(source, result.notices))

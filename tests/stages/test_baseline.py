@@ -139,6 +139,14 @@ def test_without_git_the_archive_knows_what_was_added_since_it_first_looked(ws):
     assert ws.report()["pairs"] == first["pairs"]
 
 
+def test_a_sync_alone_notes_the_index(ws):
+    ws.with_index()
+    sessions(ws, 3, 4, 2, "stale cache")
+    ws.run("sync")
+    ws.with_index(INDEX + NEW_ENTRY)
+    assert ws.report()["summary"]["with_index"]["excluded"] == {"not_listed_yet": 4}
+
+
 def test_an_entry_is_not_listed_while_it_was_removed(ws):
     introduce_index(ws)
     ws.with_index("Nothing here.\n")
