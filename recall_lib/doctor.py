@@ -15,6 +15,7 @@ from recall_lib.errors import Notice, RecallError
 from recall_lib.index.catalogue import load_catalogue
 from recall_lib.settings import Settings
 from recall_lib.transcripts import finder
+from recall_lib.wording import count
 
 DEFAULT_RETENTION_DAYS = 30
 SOON_DAYS = 7
@@ -61,6 +62,10 @@ def _contents(db: sqlite3.Connection, settings: Settings, problems: list[Notice]
     transcripts = list_transcripts(db, settings.transcripts)
     sessions = merge(db, transcripts)
     problems += damage_notices(transcripts)
+    names = {name for session in sessions for name in session.names}
+    if orphans := [part.path for part in transcripts if part.agent and part.session not in names]:
+        message = f"Archived but unused, as their sessions are missing: {count(len(orphans), 'subagent file')}"
+        problems.append(Notice("orphan_subagent", f"{message}, such as {orphans[0]}."))
     unknown: Counter[str] = sum((Counter(part.facts().get("unknown", {})) for part in transcripts), Counter())
     others = Counter(str(Path(path).parent) for (path,) in db.execute("SELECT path FROM files WHERE NOT own"))
     return {

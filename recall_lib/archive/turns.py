@@ -97,12 +97,14 @@ def _split(thread: list[Placed]) -> list[Turn]:
 
 
 def _under_parents(helpers: Iterable[Turn], main: list[Turn]) -> list[Turn]:
-    """Subagents' turns, each with the number and segment of the main turn that began last before it."""
+    """Subagents' turns, with the number and segment of the turn that started them, or else of the last before."""
+    results = ((event, turn) for turn in main for event in turn.events if event.kind == events.RESULT and event.data)
+    started_by = {event.details().get("agent"): (0, turn.number, turn.segment) for event, turn in results}
     parents = sorted((turn.started_at, turn.number, turn.segment) for turn in main) or [(0, 1, 1)]
     starts = [parent[0] for parent in parents]
     placed = []
     for turn in sorted(helpers, key=lambda turn: turn.started_at):
-        _, number, segment = parents[max(0, bisect_right(starts, turn.started_at) - 1)]
+        _, number, segment = started_by.get(turn.agent) or parents[max(0, bisect_right(starts, turn.started_at) - 1)]
         placed.append(turn._replace(number=number, segment=segment))
     return placed
 

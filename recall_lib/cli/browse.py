@@ -98,7 +98,9 @@ def turns_get(name: str, limit: int, offset: int, as_json: bool, no_sync: bool, 
         raise click.UsageError("--segment and --current exclude each other. Give one.")
     settings = load_settings(**flags)
     with synced(settings, no_sync) as db:
-        found = browse.turns_page(db, searching.session_named(db, settings, name), Page(offset, limit), **chosen)
+        found = browse.turns_page(
+            db, searching.session_named(db, settings, name), Page(offset, limit), name=name, **chosen
+        )
     remark = listing.position(found, len(found["turns"]), "turn") if found["total"] else "There is no turn there."
     searching.present(found, as_json, listing.turns(found), remark)
 
@@ -127,7 +129,7 @@ def compactions_list(name: str, full: bool, as_json: bool, no_sync: bool, **flag
     """
     settings = load_settings(**flags)
     with synced(settings, no_sync) as db:
-        found = browse.compactions_of(db, searching.session_named(db, settings, name), full=full)
+        found = browse.compactions_of(db, searching.session_named(db, settings, name), name=name, full=full)
     cut = "--full shows whole summaries." if any(item["cut"] for item in found["compactions"]) else ""
     searching.present(
         found, as_json, listing.compactions(found), cut if found["compactions"] else "It was never compacted."

@@ -23,6 +23,11 @@ class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """With no command named, the arguments are `report`'s."""
         bare = not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version"))
+        # `recall --project DIR search x` means the same with the options after the command.
+        if bare:
+            at = next((at for at in range(0, len(args), 2) if args[at] not in ("--project", "--transcripts")), 0)
+            if at and args[at] in _MODULES:
+                return super().parse_args(ctx, [*args[at:], *args[:at]])
         return super().parse_args(ctx, ["report", *args] if bare and (args or not ctx.resilient_parsing) else args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

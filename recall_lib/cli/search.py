@@ -20,7 +20,7 @@ class _AnyText(click.Command):
             option = known.get(args[at].partition("=")[0])
             loose += [] if option else [at]
             at += 2 if option and not option.is_flag and "=" not in args[at] else 1
-        if len(loose) == 1 and at == len(args):
+        if len(loose) == 1 and at == len(args) and "--" not in args[:-1]:
             args = [*args[: loose[0]], *args[loose[0] + 1 :], "--", args[loose[0]]]
         return super().parse_args(ctx, args)
 

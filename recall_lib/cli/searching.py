@@ -60,6 +60,23 @@ def present(found: dict[str, Any], as_json: bool, lines: Iterable[str], *remarks
         styled = (
             sys.stdout.isatty() and not os.environ.get("NO_COLOR") and (os.name != "nt" or "WT_SESSION" in os.environ)
         )
+        text = _wrapped(text, os.get_terminal_size(sys.stdout.fileno()).columns) if sys.stdout.isatty() else text
         print(text if styled else listing.unstyled(text), flush=True)
     if remark := " ".join(filter(None, remarks)):
         output.tell(remark)
+
+
+def _wrapped(text: str, width: int) -> str:
+    """Broken at spaces, each line keeping its indent. Styles take no room."""
+    lines = []
+    for line in text.split("\n"):
+        indent = line[: len(line) - len(line.lstrip("> "))]
+        current, *words = line.removeprefix(indent).split(" ")
+        for word in words:
+            if width and len(indent) + len(listing.unstyled(f"{current} {word}")) > width:
+                lines.append(indent + current)
+                current = word
+            else:
+                current += " " + word
+        lines.append(indent + current)
+    return "\n".join(lines)

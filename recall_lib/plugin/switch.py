@@ -88,6 +88,7 @@ def _read(file: Path) -> tuple[str, dict[str, Any]]:
     text = read_text(file, 16 * MIB) if file.exists() else ""
     try:
         content = json.loads(text) if text.strip() else {}
+        json.dumps(content, allow_nan=False)  # a number such as 1e400 could not be written back
     except (ValueError, RecursionError) as error:
         raise RecallError(f"{file} is not valid JSON ({error}) and was left as it is. Mend it first.") from None
     if not isinstance(content, dict):

@@ -23,7 +23,7 @@ def advice(report: Report) -> list[Advice]:
     entries = sorted((entry for entry in report.entries if not entry.broken), key=lambda entry: -entry.pairs)
     moved = {miss.target for miss in report.near_misses}
     ignored = [entry for entry in entries if entry.verdict == "ignored"]
-    excuses = {id(entry): _excuse(entry, moved) for entry in ignored}
+    excuses = {id(entry): _excuse(entry, moved, report) for entry in ignored}
     broken = {entry.file: entry for entry in report.entries if entry.broken}
     # A skill's files are reached through the skill, which has its own list of them.
     skills = tuple(name.removesuffix("SKILL.md") for name in report.indexes.suggestions if name.endswith("/SKILL.md"))
@@ -46,11 +46,11 @@ def advice(report: Report) -> list[Advice]:
             "Reword or remove",
             "The agent rarely opens these when they are relevant. If the line itself carries the fact, leave it. "
             "Otherwise say in it when to read the file, or remove it.",
-            [_item(entry, _weak_match(entry, report)) for entry in ignored if not excuses[id(entry)]],
+            [_item(entry, _weak_match(entry)) for entry in ignored if not excuses[id(entry)]],
         ),
         Advice(
             "Look closer",
-            "These count as ignored, but their files are not going unread.",
+            "These count as ignored, but that may mislead. Look at the evidence before you change them.",
             [_item(entry, excuses[id(entry)]) for entry in ignored if excuses[id(entry)]],
         ),
         Advice(
@@ -62,7 +62,7 @@ def advice(report: Report) -> list[Advice]:
                     f": {count(item.sessions, 'session')}",
                     "" if item.exists else " (not in this checkout)",
                 ]
-                for item in docs + [item for item in missing if not paths.is_doc(item.file)][:3]
+                for item in docs + [item for item in missing if item.exists and not paths.is_doc(item.file)][:3]
             ],
         ),
         Advice(
@@ -103,16 +103,16 @@ def _help_needed(entry: EntryResult) -> str:
     return "mostly because it was told to" if entry.patterns.user_directed * 2 > entry.read else ""
 
 
-def _weak_match(entry: EntryResult, report: Report) -> str:
+def _weak_match(entry: EntryResult) -> str:
     if entry.one_word_pairs * 2 > entry.pairs:
         return "but one word alone made it relevant, so check with `recall explain` first"
-    if report.settings.topics == "work" and entry.pairs * 3 > report.summary.with_index_sessions:
-        return "but it matches a great many sessions, perhaps too broadly, so check with `recall explain` first"
     return ""
 
 
-def _excuse(entry: EntryResult, moved: set[str]) -> str:
-    """Why an ignored entry's file may be in use after all."""
+def _excuse(entry: EntryResult, moved: set[str], report: Report) -> str:
+    """Why an entry's verdict of ignored may mislead."""
+    if report.settings.topics == "work" and entry.pairs * 3 > report.summary.with_index_sessions:
+        return "its words fit much of the work, perhaps too broadly"
     if entry.file in moved:
         return "a file of that name was read at another path"
     others = {

@@ -31,7 +31,7 @@ def answer(report: Report) -> list[Text]:
     vague = side.interval[1] - side.interval[0] > _TOO_WIDE
     rest += ": too few to say much." if vague else "."
     if side.read_too_early * 10 >= side.pairs:
-        rest += f" In {side.read_too_early:,} more, it had read the file before the topic came up."
+        rest += f" In {side.read_too_early:,} of the rest, it had read the file before the topic came up."
     if (base := report.context.base_rate.rate) is not None and not vague:
         rest += f" When an entry was not relevant, it read the file {percent(base)} of the time."
     return [[Strong(first), rest], lift_sentence(report)]

@@ -7,10 +7,11 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text as RichText
 
-from recall_lib.render.document import Block, Bullets, Code, Heading, Paragraph, Strong, Text, pieces
+from recall_lib.render.document import Block, Bullets, Code, Heading, Paragraph, Strong, Table, Text, pieces
 from recall_lib.wording import one_line
 
 _WIDEST = 120
+_SHORTEST_PATH = 24
 
 
 def print_document(blocks: Iterable[Block], console: Console | None = None) -> None:
@@ -38,8 +39,9 @@ def print_document(blocks: Iterable[Block], console: Console | None = None) -> N
                 table.add_column(
                     _styled(title), justify="right" if numeric else "left", overflow="fold", no_wrap=numeric
                 )
+            room = _room_for_paths(block, console.width)
             for row in block.rows:
-                table.add_row(*map(_styled, row))
+                table.add_row(*(_styled(_ending(cell, room) if isinstance(cell, Code) else cell) for cell in row))
             console.print(table)
 
 
@@ -53,6 +55,21 @@ def print_quoting(text: str) -> None:
                 console.print(RichText.assemble(("> ", "cyan"), piece), soft_wrap=True)
         else:
             console.print(RichText(line.removeprefix("## "), "bold magenta" if line.startswith("## ") else ""))
+
+
+def _room_for_paths(table: Table, width: int) -> int:
+    columns = zip(table.header, *table.rows, strict=True)
+    others = [max(len("".join(cell)) for cell in column) for column in columns if not isinstance(column[-1], Code)]
+    return max(_SHORTEST_PATH, width - sum(others) - 2 * len(others))
+
+
+def _ending(path: str, room: int) -> Code:
+    """A path folded over four lines cannot be read, and its end tells the most."""
+    parts = path.split("/")
+    if len(path) <= room or len(parts) < 3:
+        return Code(path)
+    ends = ("…/" + "/".join(parts[at:]) for at in range(1, len(parts) - 1))
+    return Code(next((end for end in ends if len(end) <= room), "…/" + "/".join(parts[-2:])))
 
 
 def _styled(text: Text) -> RichText:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from recall_lib import dates, wording
-from recall_lib.archive.conversation import conversation
+from recall_lib.archive.conversation import Placed, branches, conversation
 from recall_lib.archive.sessions import Session
 from recall_lib.archive.turns import Turn, turns_from
 from recall_lib.errors import RecallError
@@ -28,7 +28,7 @@ Json = dict[str, Any]
 
 def sessions_page(db: sqlite3.Connection, sessions: list[Session], since: int, page: Page) -> Json:
     """Newest first."""
-    chosen = [session for session in reversed(sessions) if session.ended_at >= since]
+    chosen = [session for session in reversed(sessions) if session.started_at >= since]
     rows = []
     for session in chosen[page.offset : page.end]:
         placed = conversation(db, session)
@@ -66,6 +66,7 @@ def turns_page(
     session: Session,
     page: Page,
     *,
+    name: str = "",
     number: int | None = None,
     segment: int | None = None,
     current: bool = False,
@@ -73,9 +74,11 @@ def turns_page(
     line: int | None = None,
     full: bool = False,
 ) -> Json:
-    placed = conversation(db, session, subagents=True)
-    everything = turns_from(placed)
-    segments = 1 + sum(event.kind == events.COMPACTION and not event.agent for _, event in placed)
+    """`name` is what the user called the session. Among forks it picks the one whose segments count."""
+    everything = turns_from(conversation(db, session, subagents=True))
+    branch = _named_branch(db, session, name)
+    segments = 1 + sum(event.kind == events.COMPACTION for _, event in branch)
+    own = _on_branch(everything, branch)
     segment = segments if current else segment
     if segment and segment > segments:
         raise RecallError(f"{session.id} has {wording.count(segments, 'segment')}. Give --segment 1 to {segments}.")
@@ -83,7 +86,10 @@ def turns_page(
     turns = [turn for turn in everything if turn.agent == agent]
     if number and not any(turn.number == number for turn in turns):
         raise RecallError(f"{agent or session.id} has no turn {number}. Leave out --turn to see those that it has.")
-    turns = [turn for turn in turns if number in (None, turn.number) and segment in (None, turn.segment)]
+    turns = [turn._replace(segment=own.get(turn.number, turn.segment)) for turn in turns]
+    turns = [
+        turn for turn in turns if number in (None, turn.number) and (not segment or own.get(turn.number) == segment)
+    ]
     rows = []
     for turn in turns[page.offset : page.end]:
         helpers = (other.agent for other in everything if other.agent and other.number == turn.number and not agent)
@@ -91,13 +97,13 @@ def turns_page(
     return {"session_id": session.id, "segment": segment, "segments": segments} | page.of("turns", rows, len(turns))
 
 
-def compactions_of(db: sqlite3.Connection, session: Session, *, full: bool = False) -> Json:
-    placed = conversation(db, session)
-    turns = turns_from(placed)
+def compactions_of(db: sqlite3.Connection, session: Session, *, name: str = "", full: bool = False) -> Json:
+    placed = _named_branch(db, session, name)
+    own = _on_branch(turns_from(conversation(db, session)), placed)
     found: list[Json] = []
     for transcript, event in placed:
         if event.kind == events.COMPACTION:
-            before = [turn.number for turn in turns if turn.segment <= len(found) + 1]
+            before = [number for number, segment in own.items() if segment <= len(found) + 1]
             found.append(
                 {
                     "segment": len(found) + 1,
@@ -115,6 +121,26 @@ def compactions_of(db: sqlite3.Connection, session: Session, *, full: bool = Fal
             summary = _cut(event.text, None if full else TEXT_CHARS)
             found[-1] |= {"summary": summary, "cut": summary != event.text}
     return {"session_id": session.id, "compactions": found}
+
+
+def _named_branch(db: sqlite3.Connection, session: Session, name: str) -> list[Placed]:
+    """The main thread of the file that has this name, or else of the one that ended last."""
+    ranks = [
+        (thread.session == name, thread.session.startswith(name), thread.ended_at or 0) for thread in session.threads
+    ]
+    return [placed for placed in branches(db, session)[ranks.index(max(ranks))] if not placed.event.agent]
+
+
+def _on_branch(turns: list[Turn], branch: list[Placed]) -> dict[int, int]:
+    """The segment of each turn that this branch has, by the turn's number."""
+    segment_of, segment = {}, 1
+    for _, event in branch:
+        segment += event.kind == events.COMPACTION
+        segment_of[event.key] = segment
+    openers = (
+        (turn, event) for turn in turns if not turn.agent for event in turn.events if event.line == turn.first_line
+    )
+    return {turn.number: segment_of[event.key] for turn, event in openers if event.key in segment_of}
 
 
 def _summary(session: Session, found: Sequence[Event], turns: list[Turn]) -> Json:

@@ -1,6 +1,7 @@
 """Keeps the index level with the archive. Only the passages that changed are written."""
 
 import json
+import re
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -38,6 +39,7 @@ _MOST_GROWN_FILES = 200
 _COLUMNS = ", ".join(COLUMN_WEIGHTS)
 _ADD = f"INSERT INTO words (rowid, {_COLUMNS}) VALUES (?{', ?' * len(COLUMN_WEIGHTS)})"
 _REMOVE = f"INSERT INTO words (words, rowid, {_COLUMNS}) VALUES ('delete', ?{', ?' * len(COLUMN_WEIGHTS)})"
+_NAMED_FILE = re.compile(r"(?<![\w@:/.-])(?:\.?/)?(?:[\w.-]{1,80}/){1,20}[\w.-]{1,80}\.[A-Za-z]\w{0,7}\b", re.ASCII)
 
 
 def update(
@@ -114,6 +116,8 @@ def _index_session(index: sqlite3.Connection, archive: sqlite3.Connection, sessi
     free = count(max((turn_id + 1 for turn_id, _ in stored.values()), default=within[0]))
     for at, turn in enumerate(turns):
         following = turns[at + 1] if at + 1 < len(turns) and not turn.agent and not turns[at + 1].agent else None
+        if following and following.transcript.id != turn.transcript.id:
+            following = None  # it goes on another branch
         added = (forward_context(following), titles if at == 0 else [])
         place = (turn.number, turn.agent, turn.segment, turn.transcript.path, turn.first_line, turn.last_line)
         content = [(event.key, event.line, event.size) for event in turn.events]
@@ -165,6 +169,8 @@ def _columns(passage: Passage) -> list[str]:
 def _files(turn: Turn) -> Iterator[tuple[str, str]]:
     failed = {call.event.key for call in turn.calls if call.outcome == "error"}
     for event in turn.events:
+        if event.kind == events.PROMPT:
+            yield from ((paths.absolute(name, event.cwd), "mention") for name in _NAMED_FILE.findall(event.text))
         if event.kind == events.FILE_VERSION:
             yield event.ref, "backup"
         elif event.kind in (events.CALL, events.PROMPT):

@@ -21,6 +21,8 @@ _PHRASE_WEIGHT = 1.0
 _HINT_WEIGHT = 0.5
 _PREFIX_WEIGHT = 0.4
 _PERIOD_WEIGHT = 1.5
+_FINDING_DAYS = 3
+_MOST_FOUND_BY_DAY = 200
 _PREFIX_UP_TO_ROWS = 200
 # Scoring a term costs time for each passage that holds it. Past this many, commoner terms only reorder what was found.
 BUDGET = 3_000
@@ -75,7 +77,9 @@ def rank(index: sqlite3.Connection, query: Query, limits: Limits) -> Ranking:
         terms = [term for name, weight in query.weights.items() for term in scorer.forms(name, weight)]
     terms = sorted(term for term in terms if term.allowed)[:_MOST_TERMS]
     if not terms:
-        return Ranking({}, {})
+        found = Ranking({}, {})
+        _reward_periods(index, query, limits, found.scores, found.passages)
+        return found
     spent = common = 0
     for term in terms:
         spent += term.allowed
@@ -89,7 +93,7 @@ def rank(index: sqlite3.Connection, query: Query, limits: Limits) -> Ranking:
                 scorer.add(hint, among_found=True)
         scorer.reward_closeness(query)
     scores, passages = scorer.by_turn()
-    _reward_periods(index, query.text, scores)
+    _reward_periods(index, query, limits, scores, passages)
     ideal = sum(weight * scorer.rarity(scorer.rows.get(name, 0)) for name, weight in query.weights.items())
     unscored = " OR ".join(f"({term.expression})" for term in terms) if spent > BUDGET else ""
     return Ranking(scores, passages, ideal * (1 + _SESSION_WEIGHT), unscored)
@@ -186,16 +190,25 @@ class _Scorer:
         return scores, best
 
 
-def _reward_periods(index: sqlite3.Connection, text: str, scores: dict[int, float]) -> None:
-    """A period counts as a term that the turns from that time hold."""
-    if not periods_in(text, range(0)):
+def _reward_periods(
+    index: sqlite3.Connection, query: Query, limits: Limits, scores: dict[int, float], passages: dict[int, int]
+) -> None:
+    """A period counts as a term that the turns from that time hold. A day or two finds them by itself."""
+    if not periods_in(text := query.text, range(0)):
         return
     first, last, turns = index.execute("SELECT min(started_at), max(started_at), count(*) FROM turns").fetchone()
+    if not turns:
+        return
     until = dates.to_datetime(last).year
     for period in periods_in(text, range(max(dates.to_datetime(first).year, until - 10), until + 1)):
         within = " OR ".join(f"started_at BETWEEN {start} AND {end}" for start, end in period) or "0"
         found = _numbers(index.execute(f"SELECT group_concat(id) FROM turns WHERE {within}"))
         bonus = _PERIOD_WEIGHT * idf(len(found), turns)
+        if not query.exact and period and period[0][1] - period[0][0] <= _FINDING_DAYS * dates.DAY:
+            first_passage = f"SELECT min(id) FROM passages WHERE id BETWEEN ? AND ? AND {limits.condition('id')}"
+            for turn in (turn for turn in found[:_MOST_FOUND_BY_DAY] if turn not in scores):
+                if passage := index.execute(first_passage, span(turn, PASSAGE_BITS)).fetchone()[0]:
+                    scores[turn], passages[turn] = 0.0, passage
         for turn in scores.keys() & found:
             scores[turn] += bonus
 

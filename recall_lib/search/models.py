@@ -88,7 +88,8 @@ def unusable(error: RecallError) -> Notice:
 
 def require_extra(*more: str) -> None:
     if missing := [name for name in (*_LIBRARIES, *more) if not find_spec(name)]:
-        raise RecallError(f"Semantic search needs {missing[0]}. Install recall with its extra: '.[semantic]'.")
+        cure = "In a clone of recall, run `pip install '.[semantic]'` or `uv tool install '.[semantic]'`."
+        raise RecallError(f"Semantic search needs {missing[0]}. {cure}")
 
 
 def _read(folder: Path) -> Model | None:

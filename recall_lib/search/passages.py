@@ -15,7 +15,10 @@ PROSE = ("prompt", "plan", "reply")
 
 # A lookup holds the words that it looks for, and would be its own best hit ever after.
 _LOOKUPS = "search|sessions|turns|compactions|find-[a-z-]+"
-_OWN_COMMAND = re.compile(rf"(?<![\w.-])recall(?:_lib|\.exe)?[\"']? +(?:{_LOOKUPS})(?![\w-])")
+_OWN_COMMAND = re.compile(
+    r"(?:^|[;&|(\n]) *+(?:\w+=\S* +|uvx? +|run +|\S*python\S* -m +)*+"
+    rf"[\"']?(?:\S*[/\\])?recall(?:_lib|\.exe)?[\"']? +(?:{_LOOKUPS})(?![\w-])[^;&\n]*"
+)
 _OWN_SKILL = re.compile(rf"/?(?:recall|recall:(?:recall|{_LOOKUPS})|find-related|(?:recall:)?memory-researcher)")
 
 
@@ -55,7 +58,10 @@ def _piece(event: Event, seen: set[str]) -> Piece | None:
     if event.kind == events.CALL:
         fresh = [value for value in dict.fromkeys(_arguments(event)) if value not in seen]
         seen.update(fresh)
-        return Piece("call", event.line, f"{event.name}: {' '.join(fresh)}") if fresh and not _is_own(event) else None
+        if _is_own(event):
+            rest = _OWN_COMMAND.sub("", str(event.details().get("command", ""))).strip(" ;&\n")
+            fresh = [rest] if rest else []
+        return Piece("call", event.line, f"{event.name}: {' '.join(fresh)}") if fresh else None
     text = event.text
     if event.kind == events.PROMPT and event.name.startswith("/"):
         text = f"{event.name} {text}".strip()

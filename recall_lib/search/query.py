@@ -13,7 +13,9 @@ _MOST_PAIRS = 8
 _MOST_HINTS = 3
 _LONGEST_PHRASE = 24
 # Stop words that can be the point of a query: "the help text", "the server is down".
-_HINT = re.compile("continue|down|fine|good|great|help|like|needs?|off|right|thanks?|think|try|want(?:ed|s)?|without")
+_HINT = re.compile(
+    "continue|down|fine|good|great|help|like|needs?|off|own|right|thanks?|think|try|want(?:ed|s)?|without"
+)
 # A word of these scripts is several overlapping pairs of characters, which must not outvote a word of any other.
 _PAIR_WEIGHT = 0.6
 
@@ -34,8 +36,8 @@ class Query(NamedTuple):
 
 def parse_query(text: str) -> Query:
     text = text.encode("utf-8", "replace").decode().strip()
-    groups = _groups(text)
-    telling = [group for group in groups if group[0] not in keywords.STOP_WORDS] or groups
+    groups = _groups(re.sub(r"(?i)\bwon['’]t\b", "will not", text))
+    telling = [group for group in groups if group[0] not in keywords.STOP_WORDS or group[0] == "won"] or groups
     weights: dict[str, float] = {}
     order: list[str] = []
     for word, *parts in telling:

@@ -17,7 +17,7 @@ overwrite:overwrote,overwritten override:overrode,overridden pay:paid rebuild:re
 rewrite:rewrote,rewritten ride:rode run:ran say:said see:seen seek:sought sell:sold send:sent shoot:shot show:shown
 sing:sang,sung sleep:slept speak:spoke,spoken spend:spent stand:stood steal:stole,stolen stick:stuck swim:swam
 take:took,taken teach:taught tell:told think:thought throw:threw,thrown understand:understood wake:woke wear:wore,worn
-woman:women write:wrote,written
+get:got,gotten win:won woman:women write:wrote,written
 """
 _BASE_FORMS = {form: entry.partition(":")[0] for entry in _IRREGULAR.split() for form in re.split("[:,]", entry)[1:]}
 _LONGEST_TERM = 64

@@ -1,5 +1,6 @@
 """What a session is called: its recorded titles, and its first prompt."""
 
+import re
 from collections.abc import Sequence
 
 from recall_lib.archive.turns import Turn
@@ -23,4 +24,9 @@ def titles_of(found: Sequence[Event]) -> list[str]:
 
 
 def first_prompt(turns: Sequence[Turn]) -> str:
-    return next((shorten(turn.request, _PREVIEW_CHARS) for turn in turns if turn.request and not turn.agent), "")
+    """A session that another agent started has that one's message in its place."""
+    main = [turn for turn in turns if not turn.agent]
+    messages = (
+        re.sub("</?teammate-message[^>]*>", "", e.text) for turn in main for e in turn.events if e.name == "teammate"
+    )
+    return shorten(next((turn.request for turn in main if turn.request), "") or next(messages, ""), _PREVIEW_CHARS)

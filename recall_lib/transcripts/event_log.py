@@ -13,6 +13,7 @@ from recall_lib.transcripts.events import Access, Event, Row
 Mask = Callable[[str, str], str]
 """Hides the secrets in a text. The second argument is the name of the field that holds it, if any."""
 
+UNIQUE_FROM_CHARS = 10
 _MASK_OVERLAP = 400
 _WORD_CHARS = string.ascii_letters + string.digits + "_-"
 encode = msgspec.json.Encoder().encode
@@ -60,7 +61,7 @@ class EventLog:
         self.events.setdefault(
             key,
             (
-                *(key, self._record(), kind, self._line, self._at, self._agent, self._cwd, name, ref, reply),
+                *(key, self._record(text), kind, self._line, self._at, self._agent, self._cwd, name, ref, reply),
                 len(text) if size is None else size,
                 tokens,
                 self._mask(text, "") if limit is None else self._cut(text, "", limit),
@@ -69,8 +70,11 @@ class EventLog:
             ),
         )
 
-    def _record(self) -> int | None:
-        return digest(self._uuid) if self._uuid else None
+    def _record(self, text: str = "") -> int | None:
+        """An id such as `u1`, from a converter that counts within each file, says nothing across files by itself."""
+        if len(self._uuid) >= UNIQUE_FROM_CHARS:
+            return digest(self._uuid)
+        return digest(f"{self._uuid} {self._at} {text}") if self._uuid else None
 
     def _access(self, found: list[Access] | None) -> str:
         return encode([(action, self._mask(path, ""), via) for action, path, via in found]).decode() if found else ""

@@ -5,7 +5,7 @@ from typing import Any
 
 from recall_lib import dates, limits
 from recall_lib.transcripts import attachments, events, paths, prompts, tools
-from recall_lib.transcripts.event_log import EventLog, Mask, digest, encode
+from recall_lib.transcripts.event_log import UNIQUE_FROM_CHARS, EventLog, Mask, digest, encode
 from recall_lib.transcripts.events import Access
 from recall_lib.transcripts.lines import decode_line
 from recall_lib.transcripts.records import Block, Message, Record, object_of, string, text_of, value_of
@@ -116,7 +116,11 @@ class EventReader(EventLog):
                 wanted = path
         self._awaited[block.id] = self._mask(wanted, "") if len(wanted) > len(_SEARCH) else wanted
         identity = tools.call_identity(block.id, data, self._uuid or str(self._line))
-        record = digest(f"{identity}{self._at}") if block.id or self._uuid else None
+        record = (
+            digest(f"{identity}{self._at}{data if len(block.id) < UNIQUE_FROM_CHARS else ''}")
+            if block.id or self._uuid
+            else None
+        )
         key, access = digest(identity), self._access(found)
         place = (key, record, events.CALL, self._line, self._at, self._agent, self._cwd)
         self.events.setdefault(key, (*place, block.name, block.id, reply, len(block.input), tokens, "", data, access))
@@ -204,7 +208,8 @@ class EventReader(EventLog):
                     self._fact(events.FILE_VERSION, "", ref=paths.absolute(path, self.state.get("first_cwd", "")))
         elif title := record.custom_title or record.ai_title or record.summary:
             # A summary often titles another session; `ref` is then the `record` of the event that it belongs to.
-            leaf = str(digest(record.leaf_uuid)) if record.leaf_uuid else ""
+            leaf = record.leaf_uuid or ""
+            leaf = str(digest(leaf)) if len(leaf) >= UNIQUE_FROM_CHARS else ""
             self._fact(events.TITLE, kind.removesuffix("-title"), title, leaf)
         elif kind == "pr-link":
             self._fact(events.PULL_REQUEST, record.pr_repository, record.pr_url, str(record.pr_number or ""))

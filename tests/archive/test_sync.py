@@ -131,6 +131,11 @@ def test_the_order_of_syncing_forks_does_not_matter(ws):
         assert find_session(list_sessions(db, ()), "c").id == "a"
 
 
+def test_sessions_that_merely_number_their_records_alike_stay_apart(ws):
+    ws.save(*(ws.session(name).prompt(f"about {name}", uuid="u1") for name in ("gecko", "heron")))
+    assert stored(ws) == {"gecko": ["about gecko"], "heron": ["about heron"]}
+
+
 def test_someone_elses_transcripts_never_change_the_users_own(ws):
     ws.save(own := talk(ws, "mine"))
     theirs = ws.folder / "theirs"

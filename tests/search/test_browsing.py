@@ -122,3 +122,22 @@ def test_related_sessions_and_turns_go_by_terms_and_files(ws):
     ws.save(apart.prompt("policy"))
     assert ws.json("find-related", "sessions", "here")["total"] == 3
     assert "recall sync" in ws.run("find-related", "sessions", "unsynced").err
+
+
+def test_segments_follow_the_fork_that_is_named(ws):
+    parent = ws.session("a").prompt("shared").reply("Yes.")
+    fork = parent.fork("b")
+    parent.compact("Summary.").prompt("later in a").reply("Done.")
+    fork.at = parent.at
+    ws.save(parent, fork.prompt("only in b").reply("Done."))
+
+    def current(name):
+        return [(turn["prompt"], turn["segment"]) for turn in ws.json("turns", "get", name, "--current")["turns"]]
+
+    assert (current("a"), current("b")) == ([("later in a", 2)], [("shared", 1), ("only in b", 1)])
+    assert [len(ws.json("compactions", "list", name)["compactions"]) for name in "ab"] == [1, 0]
+
+
+def test_a_path_in_a_prompt_is_a_mention_and_sources_may_come_before_the_command(ws):
+    ws.save(ws.session().prompt("see src/plain.py please").reply("Seen."))
+    assert ws.json("--project", ws.root, "find-by-file", "plain.py")["results"][0]["actions"] == ["mention"]

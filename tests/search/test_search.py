@@ -206,3 +206,29 @@ def test_a_search_loads_nothing_heavy(ws):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "walrus" in done.stdout
     assert loaded & {"sqlite3", "pandas", "pydantic", "numpy", "rich", "dagster"} == {"sqlite3"}
+
+
+def test_a_named_day_finds_its_turns_without_a_shared_word(ws):
+    ws.save(
+        ws.session("a", "2026-03-09T09:00:00Z").prompt("We won the cup"), ws.session("b", "2026-04-20").prompt("Rain")
+    )
+    for question in ("what did we do on 9 March 2026?", "who won?", "win"):
+        assert [hit["session_id"] for hit in ws.json("search", question)["results"]] == ["a"]
+
+
+def test_only_our_own_part_of_a_command_is_left_out(ws):
+    ws.save(
+        ws.session()
+        .prompt("Check")
+        .bash("pytest gazelle && recall search okapi")
+        .bash("git commit -m 'recall search meerkat'")
+    )
+    assert [ws.json("search", word)["total"] for word in ("gazelle", "okapi", "meerkat")] == [1, 0, 1]
+
+
+def test_a_subagent_goes_under_the_turn_that_started_it(ws):
+    session = ws.session().prompt("first").call("Agent", {"prompt": "look"}, toolUseResult={"agentId": "y1"})
+    path = ws.save(session.prompt("second").reply("Done."))
+    late = ws.session("agent-y1", "2026-03-02T10:00:00Z").prompt("task", isSidechain=True)
+    late.reply("heron", isSidechain=True).write(path.with_suffix("") / "subagents")
+    assert [(hit["agent"], hit["turn"]) for hit in ws.json("search", "heron")["results"]] == [("y1", 1)]

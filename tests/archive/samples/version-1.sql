@@ -25,20 +25,20 @@ CREATE TABLE events (
             access TEXT NOT NULL
         );
 INSERT INTO "events" VALUES(1,1,0,1934527783531399382,-8949918204012898259,'prompt',1,1772442000000,'','/home/dev/app','','',NULL,10,NULL,'stale keys','','');
-INSERT INTO "events" VALUES(2,1,1,-4488181617851205016,5929840588146231292,'call',2,1772442005000,'','/home/dev/app','Bash','toolu_a_3',-3940795074938237786,21,NULL,'','{"command":"ls docs"}','[["search","/home/dev/app/docs","shell"],["search_from","/home/dev/app","shell"]]');
+INSERT INTO "events" VALUES(2,1,1,-4488181617851205016,-9059236293253148232,'call',2,1772442005000,'','/home/dev/app','Bash','toolu_a_3',-3940795074938237786,21,NULL,'','{"command":"ls docs"}','[["search","/home/dev/app/docs","shell"],["search_from","/home/dev/app","shell"]]');
 INSERT INTO "events" VALUES(3,1,2,110917354012140060,-3166028722585868280,'result',3,1772442010000,'','','ok','toolu_a_3',NULL,10,NULL,'cache.md','','');
-INSERT INTO "events" VALUES(4,1,3,-3698745810348333948,-9105760456436462290,'call',4,1772442015000,'','/home/dev/app','Read','toolu_a_7',-1125193125923392899,43,NULL,'','{"file_path":"/home/dev/app/docs/cache.md"}','[["read","/home/dev/app/docs/cache.md","tool"]]');
+INSERT INTO "events" VALUES(4,1,3,-3698745810348333948,6242966475187033915,'call',4,1772442015000,'','/home/dev/app','Read','toolu_a_7',-1125193125923392899,43,NULL,'','{"file_path":"/home/dev/app/docs/cache.md"}','[["read","/home/dev/app/docs/cache.md","tool"]]');
 INSERT INTO "events" VALUES(5,1,4,5787998164270251775,8078341617268254138,'result',5,1772442020000,'','','ok','toolu_a_7',NULL,12,NULL,'','','');
 INSERT INTO "events" VALUES(6,1,5,-6590061972034238428,-6680368391095838969,'reply',6,1772442025000,'','/home/dev/app','claude-sonnet-4-5','',107745657552748616,5,NULL,'Done.','','');
 INSERT INTO "events" VALUES(7,2,0,1934527783531399382,-8949918204012898259,'prompt',1,1772442000000,'','/home/dev/app','','',NULL,10,NULL,'stale keys','','');
-INSERT INTO "events" VALUES(8,2,1,-4488181617851205016,5929840588146231292,'call',2,1772442005000,'','/home/dev/app','Bash','toolu_a_3',-3940795074938237786,21,NULL,'','{"command":"ls docs"}','[["search","/home/dev/app/docs","shell"],["search_from","/home/dev/app","shell"]]');
+INSERT INTO "events" VALUES(8,2,1,-4488181617851205016,-9059236293253148232,'call',2,1772442005000,'','/home/dev/app','Bash','toolu_a_3',-3940795074938237786,21,NULL,'','{"command":"ls docs"}','[["search","/home/dev/app/docs","shell"],["search_from","/home/dev/app","shell"]]');
 INSERT INTO "events" VALUES(9,2,2,110917354012140060,-3166028722585868280,'result',3,1772442010000,'','','ok','toolu_a_3',NULL,10,NULL,'cache.md','','');
-INSERT INTO "events" VALUES(10,2,3,-3698745810348333948,-9105760456436462290,'call',4,1772442015000,'','/home/dev/app','Read','toolu_a_7',-1125193125923392899,43,NULL,'','{"file_path":"/home/dev/app/docs/cache.md"}','[["read","/home/dev/app/docs/cache.md","tool"]]');
+INSERT INTO "events" VALUES(10,2,3,-3698745810348333948,6242966475187033915,'call',4,1772442015000,'','/home/dev/app','Read','toolu_a_7',-1125193125923392899,43,NULL,'','{"file_path":"/home/dev/app/docs/cache.md"}','[["read","/home/dev/app/docs/cache.md","tool"]]');
 INSERT INTO "events" VALUES(11,2,4,5787998164270251775,8078341617268254138,'result',5,1772442020000,'','','ok','toolu_a_7',NULL,12,NULL,'','','');
 INSERT INTO "events" VALUES(12,2,5,-6590061972034238428,-6680368391095838969,'reply',6,1772442025000,'','/home/dev/app','claude-sonnet-4-5','',107745657552748616,5,NULL,'Done.','','');
 INSERT INTO "events" VALUES(13,2,6,-1256926088665675700,-6513633299406126327,'compaction',7,1772442030000,'','/home/dev/app','auto','',NULL,160000,NULL,'','','');
 INSERT INTO "events" VALUES(14,2,7,3198129433522693452,-7870385490442295476,'summary',8,1772442035000,'','/home/dev/app','','',NULL,8,NULL,'Summary.','','');
-INSERT INTO "events" VALUES(15,2,8,5155640265228028434,261956306424664442,'call',9,1772442040000,'','/home/dev/app','Bash','toolu_b_4',-240641503602204673,18,NULL,'','{"command":"make"}','');
+INSERT INTO "events" VALUES(15,2,8,5155640265228028434,6431743575009910862,'call',9,1772442040000,'','/home/dev/app','Bash','toolu_b_4',-240641503602204673,18,NULL,'','{"command":"make"}','');
 INSERT INTO "events" VALUES(16,2,9,8782205196454229374,-5819123616413723647,'result',10,1772442045000,'','','ok','toolu_b_4',NULL,2,NULL,'','','');
 INSERT INTO "events" VALUES(17,3,0,-8630491706495627771,5599880867171034385,'prompt',1,1772442000000,'','/home/dev/app','','',NULL,12,NULL,'cache expiry','','');
 INSERT INTO "events" VALUES(18,3,1,8699464977089464238,-2853907037920289424,'hook',2,1772442005000,'','/home/dev/app','UserPromptSubmit','',NULL,17,NULL,'- [MEM#ab12] TTLs','{"event":"UserPromptSubmit","status":"context"}','');
@@ -52,10 +52,10 @@ CREATE TABLE files (
             size INTEGER NOT NULL,
             modified_ns INTEGER NOT NULL
         ) WITHOUT ROWID;
-INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/a.jsonl',1,1,1971,1798175731369254400);
-INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/b.jsonl',2,1,3208,1798175731369375490);
-INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/c.jsonl',3,1,630,1798175731369531122);
-INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/c/subagents/agent-1.jsonl',4,1,755,1798175731369674636);
+INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/a.jsonl',1,1,1971,1798176796463043315);
+INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/b.jsonl',2,1,3208,1798176796463202202);
+INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/c.jsonl',3,1,630,1798176796463361740);
+INSERT INTO "files" VALUES('/home/dev/claude/projects/-home-dev-app/c/subagents/agent-1.jsonl',4,1,755,1798176796463738351);
 CREATE TABLE forgotten (kind TEXT NOT NULL, value NOT NULL, PRIMARY KEY (kind, value)) WITHOUT ROWID;
 INSERT INTO "forgotten" VALUES('file','/home/dev/claude/projects/-home-dev-app/d.jsonl');
 INSERT INTO "forgotten" VALUES('record',3837464461516658029);
@@ -81,7 +81,7 @@ CREATE TABLE index_versions (
             seen_at INTEGER NOT NULL,
             text TEXT NOT NULL
         );
-INSERT INTO "index_versions" VALUES(1,'/home/dev/app/CLAUDE.md',1798175731368,1798175733467,'## docs/cache.md
+INSERT INTO "index_versions" VALUES(1,'/home/dev/app/CLAUDE.md',1798176796462,1798176796478,'## docs/cache.md
 
 Cache expiry — stale keys
 
@@ -90,7 +90,7 @@ Cache expiry — stale keys
 Deploy rollback — canary releases
 ');
 CREATE TABLE meta (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
-INSERT INTO "meta" VALUES('hook_metrics_caches','{"wt-memory-session-c.json": [[144, 1798175731438474407, 1798175731438474407, 3], ""]}');
+INSERT INTO "meta" VALUES('hook_metrics_caches','{"wt-memory-session-c.json": [[144, 1798176796507045971, 1798176796507045971, 3], ""]}');
 INSERT INTO "meta" VALUES('project','/home/dev/app');
 INSERT INTO "meta" VALUES('revision',6);
 CREATE TABLE snapshots (
@@ -100,7 +100,7 @@ CREATE TABLE snapshots (
             body TEXT NOT NULL,
             PRIMARY KEY (scope, week)
         );
-INSERT INTO "snapshots" VALUES('own','2026-W52',1798175736193,'{"this_week": {"pairs": 0, "read": 0, "recall": null, "interval": null, "sessions": 0}, "cumulative": {"sessions": 2, "with_index_sessions": 2, "baseline_sessions": 0, "baseline_before": null, "with_index": {"pairs": 2, "read": 1, "recall": 0.5, "interval": [2.1618952255866992e-135, 1.0], "patterns": {"direct": 0, "search_then_read": 1, "user_directed": 0}, "read_too_early": 0, "not_found": 1, "sessions_with_pairs": 2, "excluded": {}, "models": ["claude-sonnet-4-5"], "versions": ["2.1.210"]}, "baseline": null, "lift": null, "no_lift_reason": "There is no baseline: git does not say when the index was introduced. Give --baseline-before DATE.", "available_sessions": 2, "sessions_without_prompt": 0, "first_day": "2026-03-02", "last_day": "2026-03-02"}, "cost": {"tokens_per_session": 25, "ignored_tokens": 0, "ignored_share": null}, "metrics": {"this_week": {"sessions": 0, "injections": null, "tokens": null, "tokens_per_session": null, "repeats": null, "citations": null, "citation_rate": null, "filtered_out_rate": null, "empty_rate": null, "dedup_rate": null, "relevance": null, "uptake": null, "uptake_chance": null}, "cumulative": {"sessions": 2, "injections": 1, "tokens": 5, "tokens_per_session": 2.5, "repeats": 0, "citations": 0, "citation_rate": 0.0, "filtered_out_rate": null, "empty_rate": 0.0, "dedup_rate": null, "relevance": 0.6, "uptake": null, "uptake_chance": null}}, "settings": {"sessions": null, "threshold": 0.3, "reads": "all", "topics": "prompts", "ignore_history": false, "baseline_before": null, "index": ["CLAUDE.md"]}}');
+INSERT INTO "snapshots" VALUES('own','2026-W52',1798176799154,'{"this_week": {"pairs": 0, "read": 0, "recall": null, "interval": null, "sessions": 0}, "cumulative": {"sessions": 2, "with_index_sessions": 2, "baseline_sessions": 0, "baseline_before": null, "with_index": {"pairs": 2, "read": 1, "recall": 0.5, "interval": [2.1618952255866992e-135, 1.0], "patterns": {"direct": 0, "search_then_read": 1, "user_directed": 0}, "read_too_early": 0, "not_found": 1, "sessions_with_pairs": 2, "excluded": {}, "models": ["claude-sonnet-4-5"], "versions": ["2.1.210"]}, "baseline": null, "lift": null, "no_lift_reason": "There is no baseline: git does not say when the index was introduced. Give --baseline-before DATE.", "available_sessions": 2, "sessions_without_prompt": 0, "first_day": "2026-03-02", "last_day": "2026-03-02"}, "cost": {"tokens_per_session": 25, "ignored_tokens": 0, "ignored_share": null}, "metrics": {"this_week": {"sessions": 0, "injections": null, "tokens": null, "tokens_per_session": null, "repeats": null, "citations": null, "citation_rate": null, "filtered_out_rate": null, "empty_rate": null, "dedup_rate": null, "relevance": null, "uptake": null, "uptake_chance": null}, "cumulative": {"sessions": 2, "injections": 1, "tokens": 5, "tokens_per_session": 2.5, "repeats": 0, "citations": 0, "citation_rate": 0.0, "filtered_out_rate": null, "empty_rate": 0.0, "dedup_rate": null, "relevance": 0.6, "uptake": null, "uptake_chance": null}}, "settings": {"sessions": null, "threshold": 0.3, "reads": "all", "topics": "prompts", "ignore_history": false, "baseline_before": null, "index": ["CLAUDE.md"]}}');
 CREATE TABLE transcripts (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             session TEXT NOT NULL,
