@@ -41,10 +41,6 @@ _TOKENS = {
 }
 # A token starts a word, or follows an escape such as `\n` or `%20`.
 _WORD_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-F]{2}))"
-_VENDORS = [
-    (literal, re.compile(("[sr]" if literal[0] == "k" else _WORD_START) + re.escape(literal) + rest))
-    for literal, rest in _TOKENS.items()
-]
 _PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
     r"(?:(?:[^-]|-(?!----))*+-----END [A-Z0-9 ]{0,40}-----|(?:[\s>]|\\n|[\w-]+: .*|[A-Za-z0-9+/=]{16,})*+)"
@@ -81,13 +77,15 @@ def _mask_text(text: str) -> str:
     for literal, pattern in _IN_CONTEXT:
         if literal in text:
             text = pattern.sub(rf"\1{MASK}", text)
-    for literal, pattern in _VENDORS:
+    for literal in _TOKENS:
         if literal in text:
-            text = _without(text, _tokens(text, literal, pattern))
+            text = _without(text, _tokens(text, literal))
     return _without(text, assigned_secrets(text))
 
 
-def _tokens(text: str, literal: str, pattern: re.Pattern[str]) -> list[tuple[int, int]]:
+def _tokens(text: str, literal: str) -> list[tuple[int, int]]:
+    # Compiled when first needed, and then cached by `re`: a hook's sync needs hardly any of them.
+    pattern = re.compile(("[sr]" if literal[0] == "k" else _WORD_START) + re.escape(literal) + _TOKENS[literal])
     spans, at = [], text.find(literal)
     while at >= 0:
         if found := pattern.match(text, at - 1 if literal[0] == "k" else at):

@@ -23,7 +23,7 @@ _CWD = re.compile(rb'"cwd":\s*"((?:[^"\\]|\\.)*)"')
 class Timing(NamedTuple):
     seconds: float
     peak_mb: float
-    """Of the largest process."""
+    """Of the largest process. On Linux it is never below this process's own peak, so measure before loading much."""
 
 
 class History(NamedTuple):

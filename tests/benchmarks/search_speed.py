@@ -21,8 +21,6 @@ def run(bench):
 
 def measure(bench, history, size, allowance):
     environment = bench.environment(history, home := bench.folder("search-home"))
-    # An installed package has its bytecode, whatever this shell says.
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     environment["PYTHONPYCACHEPREFIX"] = str(bench.scratch / "bytecode")
     # The history is shared with other benchmarks, so the session that grows is a file of our own.
     live = TranscriptBuilder("live", history.project)
@@ -48,7 +46,7 @@ def measure(bench, history, size, allowance):
         stored = sum(path.stat().st_size for path in home.glob("projects/*/derived/search/*")) / MB
         bench.result(
             f"First search, which indexes {size}",
-            f"{first.seconds:.1f} s, {first.peak_mb:.0f} MB, index {stored:.0f} MB",
+            f"{first.seconds:.1f} s, index {stored:.0f} MB",
         )
         runs = {f"Search for {name}": search(query) for name, query in QUERIES.items()}
         runs |= {"Stop hook for a new turn": stop, "Search after a new turn": search(QUERIES["a question"], after=grow)}
