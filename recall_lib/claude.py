@@ -22,12 +22,20 @@ def memory_folder(settings: Settings) -> Path:
     return cut[0] if len(cut) == 1 else projects / name[:250] / "memory"
 
 
-def claude_setting(settings: Settings, name: str) -> object:
-    """A value from Claude Code's settings files, the most local first."""
+def settings_files(settings: Settings) -> list[Path]:
+    """The most local first."""
     local = settings.project.root / ".claude"
-    for path in (local / "settings.local.json", local / "settings.json", settings.claude_dir / "settings.json"):
-        try:
-            return json.loads(read_text(path, limits.MIB))[name]
-        except (RecallError, ValueError, KeyError, TypeError, RecursionError):
-            continue
-    return None
+    return [local / "settings.local.json", local / "settings.json", settings.claude_dir / "settings.json"]
+
+
+def claude_setting(settings: Settings, name: str) -> object:
+    values = (json_field(path, name) for path in settings_files(settings))
+    return next((value for value in values if value is not None), None)
+
+
+def json_field(path: Path, name: str) -> object:
+    """None if the file is missing or damaged, or lacks the field."""
+    try:
+        return json.loads(read_text(path, limits.MIB))[name]
+    except (RecallError, ValueError, KeyError, TypeError, RecursionError):
+        return None

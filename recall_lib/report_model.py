@@ -47,6 +47,9 @@ class Side(Rate):
     models: list[str]
     versions: list[str] = Field(description="Of Claude Code, oldest first.")
 
+    def outcomes(self) -> dict[str, int]:
+        return self.patterns.model_dump() | self.model_dump(include={"read_too_early", "not_found"})
+
 
 class Lift(Model):
     """Recall with the index less recall before it, over the entries that had a fair chance on both sides."""

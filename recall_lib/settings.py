@@ -53,6 +53,10 @@ class Settings:
         return self.folder / "archive.db"
 
     @property
+    def brief_path(self) -> Path:
+        return self.folder / "brief.json"
+
+    @property
     def derived(self) -> Path:
         """Everything here can be rebuilt from the archive; `forget` and `reindex` delete it whole."""
         return self.folder / "derived"

@@ -44,6 +44,15 @@ def branches(
     ]
 
 
+def named_branch(
+    db: sqlite3.Connection, session: Session, name: str, kinds: Collection[str] | None = None
+) -> tuple[Transcript, list[Placed]]:
+    """The file that has this name, or else the one that ended last, and the main thread of its branch."""
+    ranks = [(part.session == name, part.session.startswith(name), part.ended_at or 0) for part in session.threads]
+    at = ranks.index(max(ranks))
+    return session.threads[at], [placed for placed in branches(db, session, kinds)[at] if not placed.event.agent]
+
+
 def conversation(
     db: sqlite3.Connection, session: Session, kinds: Collection[str] | None = None, *, subagents: bool = False
 ) -> list[Placed]:

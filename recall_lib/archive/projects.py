@@ -1,5 +1,6 @@
 """Work across archives: syncing every project, and joining a moved project to its past."""
 
+import json
 import shutil
 import sqlite3
 from collections.abc import Collection, Iterator
@@ -13,6 +14,7 @@ from recall_lib.archive.database import get_meta, open_archive, set_meta, transa
 from recall_lib.archive.sync import Progress, SyncResult, sync_files
 from recall_lib.archive.writer import link_forks, next_revision
 from recall_lib.errors import Notice, RecallError
+from recall_lib.files import write_private
 from recall_lib.project import Project, project_around
 from recall_lib.settings import Settings
 from recall_lib.transcripts.events import Event
@@ -98,6 +100,10 @@ def join_moved(db: sqlite3.Connection, settings: Settings, old_folder: Path) -> 
                 _copy(db, str(old_root), str(settings.project.main))
         finally:
             db.execute("DETACH old")
+        if old.brief_path.exists() and not settings.brief_path.exists():
+            # It names the checkout that each active issue belongs to.
+            before, after = (json.dumps(str(root)) for root in (old_root, settings.project.main))
+            write_private(settings.brief_path, old.brief_path.read_text("utf-8").replace(before, after))
         if not old_root.exists():
             shutil.rmtree(old.folder)  # a copy left there would outlive `recall forget`
     ownership.remember_checkouts(db, old.project)

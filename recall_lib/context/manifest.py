@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from recall_lib import dates, limits
-from recall_lib.archive.conversation import branches
+from recall_lib.archive.conversation import named_branch
 from recall_lib.archive.hook_metrics import lookups_of
 from recall_lib.archive.sessions import find_session, list_sessions
 from recall_lib.context.injections import Injection, injections_in, join
@@ -116,9 +116,8 @@ def recorded_session(db: sqlite3.Connection, settings: Settings, name: str) -> M
     """What the main thread of this session was given, from its start to its end."""
     session = find_session(list_sessions(db, settings.transcripts), name)
     kinds = (events.CONTEXT, events.HOOK, events.PROMPT, events.REPLY, events.COMPACTION)
-    forks = zip(session.threads, branches(db, session, kinds), strict=True)
-    fork, placed = max(forks, key=lambda pair: (pair[0].session == name, pair[0].session.startswith(name)))
-    thread = [one.event for one in placed if not one.event.agent]
+    fork, placed = named_branch(db, session, name, kinds)
+    thread = [one.event for one in placed]
     found: dict[str, list[Part]] = {}
     for section, part in _recorded_parts(thread, session.cwd):
         found.setdefault(section, []).append(part)

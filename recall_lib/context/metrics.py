@@ -26,9 +26,9 @@ _Key = TypeVar("_Key")
 _Dated = TypeVar("_Dated", Injection, Lookup, Citation)
 
 
-def metrics(db: sqlite3.Connection, settings: Settings, *, since: int = 0, until: int | None = None) -> Metrics:
-    """Over the sessions that started from `since` and before `until`."""
-    return summarise(db, settings, study(db, settings, since=since, until=until))
+def metrics(db: sqlite3.Connection, settings: Settings, *, since: int = 0) -> Metrics:
+    """Over the sessions that started from `since`."""
+    return summarise(db, settings, study(db, settings, since=since))
 
 
 def summarise(db: sqlite3.Connection, settings: Settings, found: Study) -> Metrics:
@@ -45,7 +45,6 @@ def summarise(db: sqlite3.Connection, settings: Settings, found: Study) -> Metri
     costs: dict[str, Any] = cost if recorded else dict.fromkeys(cost)
     return Metrics(
         since=dates.iso(found.since) if found.since else None,
-        until=None if found.until is None else dates.iso(found.until),
         sessions=len(uses),
         recorded_sessions=recorded,
         **{name: costs[name] for name in ("injections", "tokens", "repeats", "repeated_tokens")},

@@ -91,7 +91,6 @@ class Calibration(Model):
 class Metrics(Model):
     schema_version: int = SCHEMA_VERSION
     since: str | None
-    until: str | None
     sessions: int
     recorded_sessions: int = Field(description="Those in which an injection would have left a trace.")
     injections: int | None

@@ -1,11 +1,11 @@
 """The skills and commands that Claude Code lists for the model at the start of a session."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from recall_lib import limits
+from recall_lib.claude import json_field, settings_files
 from recall_lib.errors import Notice, RecallError
 from recall_lib.files import read_text
 from recall_lib.index.markdown import split_front_matter
@@ -53,18 +53,16 @@ def _description(text: str) -> str | None:
 
 
 def _plugins(settings: Settings) -> Iterator[tuple[str, Path]]:
-    local = settings.project.root / ".claude"
     enabled: dict[str, Any] = {}
-    for path in (settings.claude_dir / "settings.json", local / "settings.json", local / "settings.local.json"):
-        enabled |= _table(path, "enabledPlugins")
-    for name, copies in _table(settings.claude_dir / "plugins" / "installed_plugins.json", "plugins").items():
+    for path in reversed(settings_files(settings)):
+        enabled |= _table(json_field(path, "enabledPlugins"))
+    for name, copies in _table(
+        json_field(settings.claude_dir / "plugins" / "installed_plugins.json", "plugins")
+    ).items():
         for copy in copies if isinstance(copies, list) else [copies]:
             if enabled.get(name) and isinstance(copy, dict) and isinstance(folder := copy.get("installPath"), str):
                 yield f"{name.partition('@')[0]}:", Path(folder)
 
 
-def _table(path: Path, name: str) -> dict[str, Any]:
-    try:
-        return dict(json.loads(read_text(path, limits.MIB))[name])
-    except (RecallError, ValueError, KeyError, TypeError, RecursionError):
-        return {}
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}

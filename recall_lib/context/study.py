@@ -44,20 +44,19 @@ class SessionUse:
 @dataclass
 class Study:
     since: int
-    until: int | None
     sessions: list[SessionUse]
     trials: list[Trial]
 
 
-def study(db: sqlite3.Connection, settings: Settings, *, since: int = 0, until: int | None = None) -> Study:
-    """The sessions that started from `since` and before `until`, oldest first."""
+def study(db: sqlite3.Connection, settings: Settings, *, since: int = 0) -> Study:
+    """The sessions that started from `since`, oldest first."""
     phrases = phrase_pattern(settings.citation_phrases)
     uses = [
         _read(db, session, phrases)
         for session in list_sessions(db, settings.transcripts)
-        if session.started_at >= since and (until is None or session.started_at < until)
+        if session.started_at >= since
     ]
-    return Study(since, until, uses, _trials(db, uses))
+    return Study(since, uses, _trials(db, uses))
 
 
 def _threads(db: sqlite3.Connection, session: Session) -> list[list[Event]]:

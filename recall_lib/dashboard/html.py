@@ -96,10 +96,6 @@ def _rich(text: Text) -> Markup:
     return Markup().join(forms.get(type(piece), Markup("{}")).format(one_line(piece)) for piece in pieces(text))
 
 
-def _outcomes(side: Side) -> dict[str, int]:
-    return side.patterns.model_dump() | side.model_dump(include={"read_too_early", "not_found"})
-
-
 def _message(text: str) -> Markup:
     """One of our own messages, with its commands and options set as code."""
     return _rich(with_code(text if "`" in text else _OPTION.sub(r"`\g<0>`", text)))
@@ -129,5 +125,5 @@ def _environment() -> jinja2.Environment:
         "shorten": shorten,
         "css": lambda share: f"{share:.2%}",
     }
-    environment.globals |= {"headline": headline, "layout": layout, "advice": advice, "outcomes": _outcomes}
+    environment.globals |= {"headline": headline, "layout": layout, "advice": advice, "outcomes": Side.outcomes}
     return environment

@@ -6,7 +6,7 @@ from typing import Any
 
 from recall_lib.dashboard.html import within
 from recall_lib.evidence import Evidence, evidence
-from recall_lib.render.headline import REASONS
+from recall_lib.render.headline import OUTCOMES, REASONS
 from recall_lib.report_model import EntryResult, Report
 from recall_lib.stages.index_entries import measured
 from recall_lib.stages.report import Analysis
@@ -17,13 +17,6 @@ _ENTRY_BYTES = 1_500_000
 _EVIDENCE_BYTES = 1_500_000
 _EVIDENCE_PAIRS = 2_500
 _PAIRS_OF_AN_ENTRY = 25
-_OUTCOMES = {
-    "direct": "Read directly",
-    "search_then_read": "Read after a search",
-    "user_directed": "Read when told to",
-    "read_too_early": "Read only before it came up",
-    "not_found": "Not read",
-}
 _FIRM_FIRST = ("effective", "ignored", "unclear", "never_relevant")
 
 
@@ -51,7 +44,7 @@ def page_data(db: sqlite3.Connection, analysis: Analysis, report: Report) -> dic
     return {
         "entries": entries,
         "evidence": dict(within(_EVIDENCE_BYTES, rows)),
-        "outcomes": _OUTCOMES,
+        "outcomes": OUTCOMES,
         "weeks": weeks,
         "charts": bool(weeks),
     }

@@ -31,28 +31,24 @@ class Choices(NamedTuple):
 
 
 def load_choices(settings: Settings) -> Choices:
-    stored = _read(_file(settings))
+    stored = _read(settings.brief_path)
     entry = stored["issues"].get(str(settings.project.root))
     try:
         issue = entry and ActiveIssue(
             int(entry["number"]), str(entry["repo"]), entry["allow_strangers"] is True, tuple(entry["allow_authors"])
         )
     except (KeyError, TypeError, ValueError):
-        raise _damaged(_file(settings)) from None
+        raise _damaged(settings.brief_path) from None
     return Choices(issue, stored["hook"])
 
 
 def save_choices(settings: Settings, choices: Choices) -> None:
-    stored = _read(_file(settings))
+    stored = _read(settings.brief_path)
     stored["hook"] = choices.hook
     stored["issues"].pop(str(settings.project.root), None)
     if choices.issue:
         stored["issues"][str(settings.project.root)] = choices.issue._asdict()
-    write_private(_file(settings), json.dumps(stored, indent=2) + "\n")
-
-
-def _file(settings: Settings) -> Path:
-    return settings.folder / "brief.json"
+    write_private(settings.brief_path, json.dumps(stored, indent=2) + "\n")
 
 
 def _read(file: Path) -> dict[str, Any]:

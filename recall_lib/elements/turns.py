@@ -4,6 +4,7 @@ import sqlite3
 
 from recall_lib import wording
 from recall_lib.archive.sessions import Session
+from recall_lib.archive.titles import titles_of
 from recall_lib.archive.turns import Turn, turns_of
 from recall_lib.elements.classifier import classify_turn
 from recall_lib.elements.model import Element, Exchange, Thread
@@ -37,12 +38,10 @@ def session_thread(db: sqlite3.Connection, session: Session) -> Thread:
             )
         )
     found = [event for turn in turns for event in turn.events]
-    # A title with `ref` may be another session's.
-    titles = [event.text for event in found if event.kind == events.TITLE and not event.ref]
     requests = dict.fromkeys(event.text or event.ref for event in found if event.kind == events.PULL_REQUEST)
     facts = [f"Branch: {session.branch}"] if session.branch else []
     facts += [f"Pull requests: {wording.some(list(requests)[::-1], 3)}"] if requests else []
-    title = titles[-1] if titles else ""
+    title = next(iter(titles_of(found)), "")
     return Thread(f"session {session.id}", "turn", tuple(elements), len(elements), title, facts=tuple(facts))
 
 

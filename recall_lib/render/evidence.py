@@ -6,16 +6,8 @@ from typing import Any
 from recall_lib.calibration import Calibration
 from recall_lib.evidence import Evidence, Explanation, Place
 from recall_lib.render.document import Block, Bullets, Code, Heading, Paragraph, Strong, Table, Text
-from recall_lib.render.headline import REASONS
+from recall_lib.render.headline import OUTCOMES, REASONS
 from recall_lib.wording import count, percent, percent_range
-
-_OUTCOMES = {
-    "direct": "read directly",
-    "search_then_read": "read after a search",
-    "user_directed": "read when told to",
-    "read_too_early": "read only before it came up",
-    "not_found": "not read",
-}
 
 
 def explanation_blocks(explanations: Sequence[Explanation]) -> list[Block]:
@@ -69,7 +61,10 @@ def _case(case: Evidence) -> list[Block]:
     lines += ["The session also edited the file."] if case.edited else []
     lines += ["A subagent read the file."] if case.subagent_read else []
     lines += [f"Not counted: {REASONS[case.excluded]}."] if case.excluded else []
-    return [Heading(3, f"{case.started_at[:10]} {case.session_id}{side}: {_OUTCOMES[case.outcome]}"), Bullets(lines)]
+    return [
+        Heading(3, f"{case.started_at[:10]} {case.session_id}{side}: {OUTCOMES[case.outcome].lower()}"),
+        Bullets(lines),
+    ]
 
 
 def _place(place: Place) -> Code:

@@ -4,6 +4,13 @@ from recall_lib.render.document import Strong, Text, with_code
 from recall_lib.report_model import Report
 from recall_lib.wording import count, percent, percent_range, points
 
+OUTCOMES = {
+    "direct": "Read directly",
+    "search_then_read": "Read after a search",
+    "user_directed": "Read when told to",
+    "read_too_early": "Read only before it came up",
+    "not_found": "Not read",
+}
 REASONS = {
     "target_did_not_exist": "the doc did not exist at that path at the time",
     "not_listed_yet": "the entry was not listed yet",

@@ -3,7 +3,7 @@
 from recall_lib.render.advice import advice_blocks
 from recall_lib.render.document import Block, Bullets, Code, Heading, Paragraph, Strong, Table, Text, with_code
 from recall_lib.render.entries import suggestion_blocks
-from recall_lib.render.headline import LEADING_WARNINGS, answer, reasons_text
+from recall_lib.render.headline import LEADING_WARNINGS, OUTCOMES, answer, reasons_text
 from recall_lib.report_model import Rate, Report, Side
 from recall_lib.wording import count, percent, percent_range, points, shorten, some
 
@@ -44,12 +44,8 @@ def _summary(report: Report) -> list[Block]:
         ["Sessions", *(f"{n:,}" for n in (summary.with_index_sessions, summary.baseline_sessions)[: len(sides)])],
         ["Relevant pairs (session, entry)", *(f"{side.pairs:,}" for side in sides)],
         [Strong("Recall (95% interval)"), *(Strong(_rate(side)) for side in sides)],
-        ["Read directly", *(f"{side.patterns.direct:,}" for side in sides)],
-        ["Read after a search", *(f"{side.patterns.search_then_read:,}" for side in sides)],
-        ["Read when told to", *(f"{side.patterns.user_directed:,}" for side in sides)],
-        ["Read only before it came up", *(f"{side.read_too_early:,}" for side in sides)],
-        ["Not read", *(f"{side.not_found:,}" for side in sides)],
     ]
+    rows += [[label, *(f"{side.outcomes()[name]:,}" for side in sides)] for name, label in OUTCOMES.items()]
     header = ["", "With index", f"Baseline (before {(summary.baseline_before or '')[:10]})"][: len(sides) + 1]
     facts: list[Text] = []
     if lift := summary.lift:

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from recall_lib import dates, wording
-from recall_lib.archive.conversation import Placed, branches, conversation
+from recall_lib.archive.conversation import Placed, conversation, named_branch
 from recall_lib.archive.sessions import Session
+from recall_lib.archive.titles import first_prompt, titles_of
 from recall_lib.archive.turns import Turn, turns_from
 from recall_lib.errors import RecallError
 from recall_lib.matching import ProjectFiles
 from recall_lib.search.passages import describe_call
 from recall_lib.search.results import Page
-from recall_lib.search.titles import first_prompt, titles_of
 from recall_lib.transcripts import events
 from recall_lib.transcripts.events import Event
 
@@ -76,7 +76,7 @@ def turns_page(
 ) -> Json:
     """`name` is what the user called the session. Among forks it picks the one whose segments count."""
     everything = turns_from(conversation(db, session, subagents=True))
-    branch = _named_branch(db, session, name)
+    branch = named_branch(db, session, name)[1]
     segments = 1 + sum(event.kind == events.COMPACTION for _, event in branch)
     own = _on_branch(everything, branch)
     segment = segments if current else segment
@@ -98,7 +98,7 @@ def turns_page(
 
 
 def compactions_of(db: sqlite3.Connection, session: Session, *, name: str = "", full: bool = False) -> Json:
-    placed = _named_branch(db, session, name)
+    placed = named_branch(db, session, name)[1]
     own = _on_branch(turns_from(conversation(db, session)), placed)
     found: list[Json] = []
     for transcript, event in placed:
@@ -121,14 +121,6 @@ def compactions_of(db: sqlite3.Connection, session: Session, *, name: str = "", 
             summary = _cut(event.text, None if full else TEXT_CHARS)
             found[-1] |= {"summary": summary, "cut": summary != event.text}
     return {"session_id": session.id, "compactions": found}
-
-
-def _named_branch(db: sqlite3.Connection, session: Session, name: str) -> list[Placed]:
-    """The main thread of the file that has this name, or else of the one that ended last."""
-    ranks = [
-        (thread.session == name, thread.session.startswith(name), thread.ended_at or 0) for thread in session.threads
-    ]
-    return [placed for placed in branches(db, session)[ranks.index(max(ranks))] if not placed.event.agent]
 
 
 def _on_branch(turns: list[Turn], branch: list[Placed]) -> dict[int, int]:

@@ -51,7 +51,7 @@ _SCHEMA = [
 _WORDS = f"CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5({', '.join(COLUMN_WEIGHTS)}, content='', tokenize=ascii)"
 _MADE_BY = (
     *("keywords", "archive/conversation", "archive/sessions", "archive/turns", "search/index", "search/indexing"),
-    *("search/passages", "search/terms", "search/titles", "search/profiles"),
+    *("search/passages", "search/terms", "archive/titles", "search/profiles"),
 )
 
 

@@ -13,6 +13,7 @@ from recall_lib.archive.conversation import conversation
 from recall_lib.archive.database import get_meta, set_meta, transaction
 from recall_lib.archive.sessions import Session, list_sessions
 from recall_lib.archive.sync import Progress
+from recall_lib.archive.titles import first_prompt, titles_of
 from recall_lib.archive.turns import Turn, turns_from
 from recall_lib.search.index import (
     COLUMN_WEIGHTS,
@@ -26,7 +27,6 @@ from recall_lib.search.index import (
 )
 from recall_lib.search.passages import forward_context, passages_of, prose_of
 from recall_lib.search.terms import terms
-from recall_lib.search.titles import first_prompt, titles_of
 from recall_lib.settings import Settings
 from recall_lib.transcripts import events, paths
 from recall_lib.transcripts.events import Event

@@ -175,11 +175,13 @@ def test_a_moved_project_joins_its_old_archive(ws, monkeypatch):
     ws.run("report")
     path.unlink()
     ws.save(talk(ws, "never synced", name="s2"))
+    ws.run("brief", "--enable-hook")
     old, ws.root = ws.root, ws.root.rename(ws.folder / "new")
     monkeypatch.chdir(ws.root)
     ws.save(talk(ws, "after", name="s3"))
     assert stored(ws) == {"s3": ["after"]}
     assert ws.json("sync", "--moved-from", old)["sessions"] == 3
+    assert ws.json("brief", "--clear-issue")["hook"] is True
     assert ws.outcomes(talk(ws, "after", name="s3")) == {("s1", "docs/cache.md"): "direct"}
 
 
