@@ -19,11 +19,14 @@ from recall_lib.pipeline.days import today
 from recall_lib.pipeline.steps import Pipeline
 from recall_lib.settings import Settings, as_environment
 
+# The log level is for the terminal that runs `recall ui`: the UI gets a run's events at any level.
 _INSTANCE_SETTINGS = """\
 telemetry:
   enabled: false
 nux:
   enabled: false
+python_logs:
+  python_log_level: INFO
 concurrency:
   runs:
     max_concurrent_runs: 1

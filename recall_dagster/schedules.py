@@ -8,8 +8,6 @@ from recall_dagster.resources import RecallProject
 from recall_lib.pipeline.days import today
 
 refresh = dg.define_asset_job("refresh", description="Brings some days up to date, then the report and the snapshot.")
-# The UI keeps the whole log; the terminal that runs `recall ui` needs only the warnings.
-_QUIET = {"loggers": {"console": {"config": {"log_level": "WARNING"}}}}
 
 
 # Late on Sunday, so that the snapshot holds the whole ISO week.
@@ -25,4 +23,4 @@ def weekly(project: RecallProject) -> Iterator[dg.RunRequest]:
         pipeline.sync()
         ranges = pipeline.stale_ranges()
     for first, last in ranges or [(today(), today())]:
-        yield dg.RunRequest(run_key=f"{first}..{last}", run_config=_QUIET, tags=range_tags(first, last))
+        yield dg.RunRequest(run_key=f"{first}..{last}", tags=range_tags(first, last))
